@@ -16,11 +16,11 @@ import numpy as np
 from benchmarks.dialogs import print_markdown, verdict
 from benchmarks.generated import generated_catalog
 from catalog.model import Catalog
-from engine.evaluation.dialogs.plan import Plan
-from engine.evaluation.dialogs.play import Trial, cast_person
-from engine.evaluation.dialogs.queries import draw_queries
+from engine.lab.evaluation.dialogs.plan import Plan
+from engine.lab.evaluation.dialogs.play import Trial, cast_person
+from engine.lab.evaluation.dialogs.queries import draw_queries
 from engine.sessions.log import Display
-from engine.store.store import Store
+from engine.workspace.workspace import Workspace
 
 STRATEGIES = ("belief", "adaptive")
 PICKS = 102
@@ -110,8 +110,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         database = Path(folder) / "answers.db"
         for size in chosen.sizes:
             catalog = generated_catalog(size)
-            with Store(database) as store:
-                store.catalogs.add(catalog)
+            with Workspace(database) as workspace:
+                workspace.catalogs.add(catalog)
             for strategy in STRATEGIES:
                 timings[size, strategy] = time_answers(catalog, database, strategy, chosen.dialogs)
     print(f"Milliseconds for one saved answer, over {chosen.dialogs} dialogs of {PICKS} picks.\n")

@@ -25,13 +25,13 @@ from catalog.arrays import largest
 from catalog.kinds.column import Cell
 from catalog.model import Catalog
 from catalog.similarity import to_query
-from engine.evaluation.dialogs.lengths import summarise
-from engine.evaluation.dialogs.plan import Plan
-from engine.evaluation.dialogs.play import Job, Outcome, Trial, cast_person, converse, play
-from engine.evaluation.dialogs.queries import draw_queries
-from engine.evaluation.parallel import parallel_map
-from engine.evaluation.simulated import PEOPLE
+from engine.lab.evaluation.dialogs.lengths import summarise
+from engine.lab.evaluation.dialogs.plan import Plan
+from engine.lab.evaluation.dialogs.play import Job, Outcome, Trial, cast_person, converse, play
+from engine.lab.evaluation.dialogs.queries import draw_queries
+from engine.lab.evaluation.parallel import parallel_map
 from engine.sessions.log import Answer, Display
+from engine.simulated import PEOPLE
 from tui.commands.output import progress_bar
 
 # fitted: BoTorch's own kernel and priors, refitted in every cycle, as its tutorial does.

@@ -24,7 +24,7 @@ from benchmarks.generated import generated_catalog
 from catalog.bundled import load_bundled
 from engine.sessions.log import Options, now
 from engine.sessions.session import Session
-from engine.store.store import Store
+from engine.workspace.workspace import Workspace
 
 PICKWISE = (sys.executable, "-m", "tui")
 _QUESTIONS = 30
@@ -81,8 +81,8 @@ def write_ratings(path: Path, items: int, ratings: int) -> None:
 def million_ratings(folder: Path, items: int, ratings: int) -> None:
     catalog, database, file = generated_catalog(items), folder / "ratings.db", folder / "big.csv"
     write_ratings(file, items, ratings)
-    with Store(database) as store:
-        store.catalogs.add(catalog)
+    with Workspace(database) as workspace:
+        workspace.catalogs.add(catalog)
     command = [*PICKWISE, "ratings", "add", file, "--catalog", catalog.name, "--db", database]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -117,16 +117,16 @@ def store_sessions(database: Path, count: int) -> None:
     for session in played:
         for _ in range(5):
             session.pick(min(session.display.shown))
-    with Store(database) as store:
-        with store.database.writing():
-            store.catalogs.keep(catalog)
+    with Workspace(database) as workspace:
+        with workspace.database.writing():
+            workspace.catalogs.keep(catalog)
             for number in range(count):
                 session = played[number % len(played)]
                 header = replace(session.header, id=f"{number:012x}", started=now())
-                store.sessions.begin(header)
+                workspace.sessions.begin(header)
                 for step in session.steps:
-                    store.sessions.append(header, replace(step, at=now()))
-        store.crowds.train(catalog)
+                    workspace.sessions.append(header, replace(step, at=now()))
+        workspace.crowds.train(catalog)
 
 
 def long_log(folder: Path, sessions: int) -> None:

@@ -9,11 +9,11 @@ from pathlib import Path
 from catalog.bundled import load_bundled
 from catalog.importing import import_file
 from catalog.model import Catalog
-from engine.evaluation.dialogs.experiments import Experiments
-from engine.evaluation.dialogs.lengths import Comparison, Lengths
-from engine.evaluation.dialogs.plan import Plan
-from engine.evaluation.dialogs.play import CRITIQUE
-from engine.evaluation.simulated import PEOPLE
+from engine.lab.evaluation.dialogs.experiments import Experiments
+from engine.lab.evaluation.dialogs.lengths import Comparison, Lengths
+from engine.lab.evaluation.dialogs.plan import Plan
+from engine.lab.evaluation.dialogs.play import CRITIQUE
+from engine.simulated import PEOPLE
 from engine.strategies import strategies_for
 from tui.commands.output import progress_bar
 

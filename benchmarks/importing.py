@@ -15,8 +15,8 @@ from benchmarks.dialogs import print_markdown, verdict
 from benchmarks.generated import generated_catalog
 from catalog.export import write_csv, written_columns
 from engine.sessions.log import Options
-from engine.sessions.stored import start_session
-from engine.store.store import Store
+from engine.workspace.sessions import start_session
+from engine.workspace.workspace import Workspace
 
 COLUMNS = 30
 MOST_TIMES_BASELINE = 3
@@ -26,7 +26,7 @@ _OPEN = """
 import sys
 import numpy as np
 from catalog.similarity import between
-from engine.store.store import Store
+from engine.workspace.workspace import Workspace
 with Store() as store:
     between(store.catalogs.open(sys.argv[1]), np.array([0]))
 """
@@ -66,8 +66,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         baseline = timed(theirs, "-m", "sqlite_utils", "insert", theirs, "big", table, "--csv")
         added = timed(ours, "-m", "tui", "catalog", "add", table)
         by_name = timed(ours, "-c", _OPEN, "big", runs=3)
-        with Store(ours) as store:
-            start_session(store, store.catalogs.open(str(table)), Options(strategy="adaptive"))
+        with Workspace(ours) as workspace:
+            start_session(
+                workspace, workspace.catalogs.open(str(table)), Options(strategy="adaptive")
+            )
         by_path = timed(ours, "-c", _OPEN, table, runs=3)
     ratio = added[0] / baseline[0]
     results = [

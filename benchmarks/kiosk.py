@@ -20,8 +20,8 @@ import numpy as np
 
 from benchmarks.dialogs import print_markdown, verdict
 from benchmarks.terminal import Terminal
-from engine.store.store import Store
-from engine.studies.templates import write_template
+from engine.lab.studies.templates import write_template
+from engine.workspace.workspace import Workspace
 from tui.kiosk.operator_files import operator_file, set_pin
 
 Press = tuple[str, str]  # a key, and the words that show that it has been answered
@@ -92,8 +92,8 @@ def receive(folder: Path, visitors: int, study: bool) -> Iterator[Cost]:
                 waits.append(1000 * (terminal.wait_for(words) - sent))
             after, megabytes = usage(terminal.child.pid)
             yield Cost(waits, after - before, megabytes)
-    with Store(database) as store:
-        assert store.database.value("SELECT count(*) FROM sessions") == visitors
+    with Workspace(database) as workspace:
+        assert workspace.database.value("SELECT count(*) FROM sessions") == visitors
     assert not operator_file(database, "log").exists(), "the kiosk started afresh on the way"
 
 

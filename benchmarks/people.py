@@ -15,15 +15,15 @@ from benchmarks.dialogs import print_markdown
 from catalog.importing import import_file
 from catalog.model import Catalog
 from engine.crowd.collecting import overall_ratings
-from engine.crowd.importing.adding import add_ratings
-from engine.crowd.importing.columns import Naming
 from engine.crowd.opinions import Model, Opinions
-from engine.evaluation.people.methods import Visit, known_methods
-from engine.evaluation.people.replay import FINDERS, FLIP_RATES, Plan
-from engine.evaluation.people.results import evaluate_people
-from engine.evaluation.people.tables import by_questions, headlines
+from engine.lab.evaluation.people.methods import Visit, known_methods
+from engine.lab.evaluation.people.replay import FINDERS, FLIP_RATES, Plan
+from engine.lab.evaluation.people.results import evaluate_people
+from engine.lab.evaluation.people.tables import by_questions, headlines
+from engine.ratings.adding import add_ratings
+from engine.ratings.columns import Naming
 from engine.sessions.log import Answer
-from engine.store.store import Store
+from engine.workspace.workspace import Workspace
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 DATA_SETS = {  # folder: its items (None where the ratings make the catalog) and its opinions
@@ -40,12 +40,15 @@ _OWN_RIDGE = 0.5
 def load(name: str) -> tuple[Catalog, Opinions]:
     """A data set, imported as a user would import it."""
     items, opinions = DATA_SETS[name]
-    with tempfile.TemporaryDirectory() as folder, Store(Path(folder) / "people.db") as store:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Workspace(Path(folder) / "people.db") as workspace,
+    ):
         if items:
-            store.catalogs.add(import_file(DATA / name / items, name).catalog)
-        add_ratings(store, DATA / name / opinions, name, Naming())
-        catalog = store.catalogs.open(name)
-        return catalog, store.crowds.opinions(catalog)
+            workspace.catalogs.add(import_file(DATA / name / items, name).catalog)
+        add_ratings(workspace, DATA / name / opinions, name, Naming())
+        catalog = workspace.catalogs.open(name)
+        return catalog, workspace.crowds.opinions(catalog)
 
 
 def fit_strengths(catalog: Catalog, opinions: Opinions) -> Model:

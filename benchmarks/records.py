@@ -9,25 +9,25 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engine.records.erasing import forget
-from engine.records.exporting import export
-from engine.records.merging import merge
-from engine.store.store import Store
-from engine.studies.design import Study
-from engine.studies.reading import load_plan
-from engine.studies.report.analysis import analyse
-from engine.studies.report.page import web_page
-from engine.studies.simulation import simulate
-from engine.studies.templates import write_template
+from engine.lab.records.erasing import forget
+from engine.lab.records.exporting import export
+from engine.lab.records.merging import merge
+from engine.lab.studies.design import Study
+from engine.lab.studies.reading import load_plan
+from engine.lab.studies.report.analysis import analyse
+from engine.lab.studies.report.page import web_page
+from engine.lab.studies.simulation import simulate
+from engine.lab.studies.templates import write_template
+from engine.workspace.workspace import Workspace
 from tui.commands.output import print_table
 
 PILOT, SIZES, RUNS, MOST = 50, (300, 3000), 3, 12
 
 
-def fill(store: Store, file: Path, size: int) -> Study:
-    plan = load_plan(store, file)
-    simulate(store, plan, PILOT)
-    with store.database.writing() as db:
+def fill(workspace: Workspace, file: Path, size: int) -> Study:
+    plan = load_plan(workspace, file)
+    simulate(workspace, plan, PILOT)
+    with workspace.database.writing() as db:
         for table in ("sessions", "steps", "participants", "responses"):
             cells = [
                 f"{name} || value" if name in ("session", "participant") else name
@@ -50,13 +50,13 @@ def measure(folder: Path, size: int) -> dict[str, float]:
         took = time.process_time() - began
         times[name] = min(took, times.get(name, took))
 
-    with Store(source := folder / f"{size}.db") as store:
-        study = fill(store, folder / "lab.toml", size)
-        code = store.database.value("SELECT min(participant) FROM participants")
+    with Workspace(source := folder / f"{size}.db") as workspace:
+        study = fill(workspace, folder / "lab.toml", size)
+        code = workspace.database.value("SELECT min(participant) FROM participants")
         for run in range(RUNS):
-            timed("export", export, store, folder / "export", True)
-            timed("report", lambda: web_page(analyse(store, study, simulated=True)))
-            with Store(folder / f"hub-{size}-{run}.db") as hub:
+            timed("export", export, workspace, folder / "export", True)
+            timed("report", lambda: web_page(analyse(workspace, study, simulated=True)))
+            with Workspace(folder / f"hub-{size}-{run}.db") as hub:
                 timed("merge", merge, hub, [source])
                 timed("merge again", merge, hub, [source])
                 timed("forget", forget, hub, code)

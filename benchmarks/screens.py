@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.generated import generated_catalog
 from benchmarks.terminal import Terminal
-from engine.store.store import Store
+from engine.workspace.workspace import Workspace
 from tui.commands.output import print_table
 
 _BASELINE = """
@@ -124,10 +124,10 @@ def main() -> None:
             presses(database, ("compare", "south-tyrol"), large, count),
             presses(database, ("find",), small, count // 5, keys="1", pause=0.4),
         ]
-        with Store(database) as store:
+        with Workspace(database) as workspace:
             large_catalog = generated_catalog(given.items)
             large_catalog.name = "large"
-            store.catalogs.add(large_catalog)
+            workspace.catalogs.add(large_catalog)
         rows += [
             presses(database, ("find", "large"), small, count // 5),
             while_thinking(database, 10),

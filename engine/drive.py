@@ -8,8 +8,8 @@ import msgspec
 from catalog.errors import UserError, unknown
 from engine.sessions.log import Action, Answer, Options
 from engine.sessions.session import Session
-from engine.sessions.stored import resume_session, start_session
-from engine.store.store import Store
+from engine.workspace.sessions import resume_session, start_session
+from engine.workspace.workspace import Workspace
 
 LONGEST_LINE = 32_000_000  # bytes: room for a million ids in `among`
 _COMMANDS = (*get_args(Action), "resume", "ranking", "insight", "bookmark")
@@ -32,8 +32,8 @@ class _Bookmark(msgspec.Struct, forbid_unknown_fields=True):
 class Driver:
     """Serves any number of sessions, in turn."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._session: Session | None = None
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
@@ -62,10 +62,12 @@ class Driver:
                 raise UserError('start needs a catalog, such as "catalog": "whisky".')
             options = msgspec.convert(request, Options)
             self._session = start_session(
-                self._store, self._store.catalogs.open(reference), options
+                self._workspace, self._workspace.catalogs.open(reference), options
             )
         elif command == "resume":
-            self._session = resume_session(self._store, msgspec.convert(request, _Resume).session)
+            self._session = resume_session(
+                self._workspace, msgspec.convert(request, _Resume).session
+            )
         if (session := self._session) is None:
             raise UserError("No session is open. Send start or resume first.")
         if command == "ranking":
@@ -75,7 +77,7 @@ class Driver:
         if command == "bookmark":
             item = msgspec.convert(request, _Bookmark).item
             name = session.catalog.names[session.catalog.row(item)]
-            marked = self._store.bookmarks.toggle(session.header, item, name)
+            marked = self._workspace.bookmarks.toggle(session.header, item, name)
             return _state(session) | {"bookmarked": marked}
         if command not in ("start", "resume"):
             session.answer(msgspec.convert({"do": command, **request}, Answer))

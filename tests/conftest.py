@@ -7,7 +7,7 @@ import pytest
 from catalog.bundled import load_bundled
 from catalog.model import Catalog
 from catalog.spec import Feature, Spec
-from engine.store.store import Store
+from engine.workspace.workspace import Workspace
 from tui.commands.main import run
 
 Outcome = namedtuple("Outcome", "status out err")
@@ -37,8 +37,8 @@ def db_path(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def store(db_path):
-    with Store(db_path) as opened:
+def workspace(db_path):
+    with Workspace(db_path) as opened:
         yield opened
 
 

@@ -11,7 +11,7 @@ import click
 import pytest
 
 from engine.sessions.log import Options
-from engine.sessions.stored import start_session
+from engine.workspace.sessions import start_session
 from tui.commands.main import cli
 
 TOP = Path(__file__).parents[1]
@@ -58,11 +58,11 @@ def test_the_python_example_runs(newcomer):
     assert newcomer(sys.executable, "-c", example).count("'") == 6
 
 
-def test_the_sql_example_runs(store, whisky):
-    session = start_session(store, whisky, Options())
+def test_the_sql_example_runs(workspace, whisky):
+    session = start_session(workspace, whisky, Options())
     session.pick(session.display.shown[1])
     (example,) = blocks(MANUAL, "sql")
-    assert store.database.rows(example)[0][:2] == (2, 1)
+    assert workspace.database.rows(example)[0][:2] == (2, 1)
 
 
 @pytest.mark.parametrize(
@@ -84,9 +84,9 @@ def test_every_command_has_help_and_docs(path, command):
     assert re.search(rf"(pickwise |`){' '.join(path)}\b", MANUAL)
 
 
-def test_every_table_is_documented(store):
+def test_every_table_is_documented(workspace):
     page = (TOP / "docs" / "database.md").read_text("utf-8")
-    names = store.database.db.table_names() + store.database.db.view_names()
+    names = workspace.database.db.table_names() + workspace.database.db.view_names()
     assert [name for name in names if "sqlite_" not in name and f"| `{name}` |" not in page] == []
 
 

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.worker import WorkerFailed
 
 from engine.sessions.session import Session
-from engine.store.store import Store
+from engine.workspace.workspace import Workspace
 from tui.screens.session.screen import SessionScreen
 from tui.widgets.inks import COLOURLESS, DARK, LIGHT
 
@@ -62,9 +62,9 @@ class BaseApp(App[None]):
 class PickwiseApp(BaseApp):
     """Opens on a session if it is given one, and else at home."""
 
-    def __init__(self, store: Store, session: Session | None = None) -> None:
+    def __init__(self, workspace: Workspace, session: Session | None = None) -> None:
         super().__init__()
-        self.store = store
+        self.workspace = workspace
         self.session = session  # the latest one played
 
     def on_mount(self) -> None:
@@ -75,10 +75,10 @@ class PickwiseApp(BaseApp):
 
     def play(self, session: Session) -> None:
         self.session = session
-        self.push_screen(SessionScreen(session, self.store.bookmarks), self._go_home)
+        self.push_screen(SessionScreen(session, self.workspace.bookmarks), self._go_home)
 
     def _go_home(self, _: Session | None = None) -> None:
         from tui.screens.home.screen import Home
 
         if not any(isinstance(screen, Home) for screen in self.screen_stack):
-            self.push_screen(Home(self.store, self.play, self.session))
+            self.push_screen(Home(self.workspace, self.play, self.session))

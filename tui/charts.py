@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from catalog.text import plain
-from engine.evaluation.intervals import Estimate
+from engine.lab.evaluation.intervals import Estimate
 
 Series = Mapping[str, Sequence[Estimate | float]]  # NaN: no value at this place
 

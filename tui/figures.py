@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from catalog.text import plain
-from engine.evaluation.intervals import Estimate
+from engine.lab.evaluation.intervals import Estimate
 from tui.charts import Bars, Chart, Lines
 
 _MOST_TICKS = 12

@@ -6,11 +6,11 @@ import click
 
 from catalog.model import Catalog
 from catalog.text import plain
-from engine.evaluation.dialogs.calibration import SURE, Agreement, Calibration
-from engine.evaluation.dialogs.experiments import NOISES, THRESHOLDS, Finding, Trace
-from engine.evaluation.dialogs.lengths import Comparison, Lengths
-from engine.evaluation.dialogs.plan import Plan
-from engine.evaluation.intervals import Estimate
+from engine.lab.evaluation.dialogs.calibration import SURE, Agreement, Calibration
+from engine.lab.evaluation.dialogs.experiments import NOISES, THRESHOLDS, Finding, Trace
+from engine.lab.evaluation.dialogs.lengths import Comparison, Lengths
+from engine.lab.evaluation.dialogs.plan import Plan
+from engine.lab.evaluation.intervals import Estimate
 from tui.charts import Bars, Chart, Lines, print_chart
 from tui.commands.output import print_table
 

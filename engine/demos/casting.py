@@ -7,9 +7,9 @@ from catalog.errors import UserError
 from catalog.search import find_item
 from catalog.text import folded, match_name
 from engine.demos.script import Actor, Cue
-from engine.evaluation.simulated import PEOPLE, Person
 from engine.sessions.log import Answer, Display
 from engine.sessions.session import Session
+from engine.simulated import PEOPLE, Person
 
 
 class Cast:

@@ -48,7 +48,7 @@ def _open_catalog(reference: str, folder: Path, database: Path | None) -> Catalo
         return import_file(beside).catalog
     if not database_path(database).exists():
         raise unknown("catalog", reference, bundled_names())
-    from engine.store.store import Store
+    from engine.workspace.workspace import Workspace
 
-    with Store(database) as store:
-        return store.catalogs.open(reference)
+    with Workspace(database) as workspace:
+        return workspace.catalogs.open(reference)

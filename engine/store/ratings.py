@@ -9,15 +9,15 @@ import msgspec
 
 from catalog.errors import unknown
 from engine.crowd.collecting import Row
-from engine.crowd.importing.scale import Scale
 from engine.evidence import Traits
+from engine.ratings.scale import Scale
 from engine.sessions.log import now
 from engine.store.database import Database
 from engine.store.sessions import as_json
 
 if TYPE_CHECKING:
-    from engine.crowd.importing.changes import Changes
-    from engine.crowd.importing.reading import OpinionFile
+    from engine.ratings.changes import Changes
+    from engine.ratings.reading import OpinionFile
 
 _PAGE = 50_000
 _AMONG = "(SELECT value FROM json_each(:files))"
@@ -102,7 +102,7 @@ class ImportedRatings:
         return chosen
 
     def add(self, name: str, read: "OpinionFile") -> "Changes":
-        from engine.crowd.importing.changes import Changes, Earlier, Stored
+        from engine.ratings.changes import Changes, Earlier, Stored
 
         with self._database.writing() as db:
             files = self.files(read.catalog.name)

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Self
 
 from engine.store.catalogs import Catalogs
-from engine.store.crowds import Crowds
 from engine.store.database import Database
 from engine.store.location import database_path
 from engine.store.profiles import Bookmarks, Profiles
@@ -21,7 +20,6 @@ class Store:
         self.profiles = Profiles(self.database)
         self.bookmarks = Bookmarks(self.database)
         self.ratings = ImportedRatings(self.database)
-        self.crowds = Crowds(self.database)
         self.studies = Studies(self.database)
 
     def close(self) -> None:

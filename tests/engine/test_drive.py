@@ -15,8 +15,8 @@ START = {"do": "start", "catalog": "whisky", "seed": 4}
 
 
 @pytest.fixture
-def ask(store):
-    driver = Driver(store)
+def ask(workspace):
+    driver = Driver(workspace)
     return lambda request: json.loads(json.dumps(driver.reply(json.dumps(request).encode())))
 
 
@@ -75,18 +75,18 @@ def test_openings_still_differ_once_earlier_visitors_count(ask):
         ([1], "object"),
     ],
 )
-def test_a_bad_line_names_its_cause_and_changes_nothing(ask, store, request_, cause):
+def test_a_bad_line_names_its_cause_and_changes_nothing(ask, workspace, request_, cause):
     state = ask(START)
     assert cause in ask(request_)["error"]
-    assert store.database.value("SELECT count(*) FROM steps") == 1
+    assert workspace.database.value("SELECT count(*) FROM steps") == 1
     assert ask({"do": "skip"})["session"] == state["session"]
 
 
-def test_every_line_gets_exactly_one_reply(store, monkeypatch):
+def test_every_line_gets_exactly_one_reply(workspace, monkeypatch):
     monkeypatch.setattr(drive, "LONGEST_LINE", 5000)
     lines = [b"", b"\xff\xfe", b"{", b"x" * 20_000, b'{"a":' * 900, b'{"do":"undo"}']
     replies = io.BytesIO()
-    Driver(store).serve(io.BytesIO(b"\n".join([*lines, json.dumps(START).encode()])), replies)
+    Driver(workspace).serve(io.BytesIO(b"\n".join([*lines, json.dumps(START).encode()])), replies)
     *errors, state = map(json.loads, replies.getvalue().splitlines())
     assert [list(error) for error in errors] == [["error"]] * len(lines)
     assert state["cycle"] == 1

@@ -3,7 +3,7 @@ import math
 import pytest
 from rich.cells import cell_len
 
-from engine.evaluation.intervals import Estimate
+from engine.lab.evaluation.intervals import Estimate
 from tui.charts import Bars, Lines
 
 

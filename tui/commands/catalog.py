@@ -6,7 +6,7 @@ from catalog.text import counted, plain
 from tui.commands.catalog_add import add
 from tui.commands.catalog_osm import osm
 from tui.commands.catalog_output import print_readings, summary, utf8_stdout
-from tui.commands.options import database_option, json_option, open_store
+from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table
 
 
@@ -29,7 +29,7 @@ def list_catalogs(as_json: bool) -> None:
             "source": "bundled" if listing.bundled else "added",
             "description": listing.spec.description or listing.spec.credit,
         }
-        for listing in open_store().catalogs.listings()
+        for listing in open_workspace().catalogs.listings()
     ]
     if as_json:
         print_json(rows)
@@ -48,7 +48,7 @@ def show(name: str, as_toml: bool, as_json: bool) -> None:
 
     from catalog.preview import reading
 
-    opened = open_store().catalogs.open(name)
+    opened = open_workspace().catalogs.open(name)
     if as_toml:
         with utf8_stdout() as out:
             out.write(msgspec.toml.encode(opened.spec).decode())
@@ -65,7 +65,7 @@ def export(name: str) -> None:
     """Write a catalog to stdout as CSV, which `catalog add` reads back."""
     from catalog.export import export_catalog
 
-    opened = open_store().catalogs.open(name)
+    opened = open_workspace().catalogs.open(name)
     with utf8_stdout() as out:
         export_catalog(opened, out)
     if opened.spec.credit:
@@ -78,10 +78,10 @@ def export(name: str) -> None:
 @database_option
 def remove(name: str, with_ratings: bool) -> None:
     """Take an added catalog off the list. People's sessions stay, and still open."""
-    store = open_store()
-    with store.database.writing():
-        name, sessions = store.catalogs.remove(name)
-        files = store.ratings.remove(name) if with_ratings else store.ratings.listings(name)
+    workspace = open_workspace()
+    with workspace.database.writing():
+        name, sessions = workspace.catalogs.remove(name)
+        files = workspace.ratings.remove(name) if with_ratings else workspace.ratings.listings(name)
     imported = counted(sum(file.ratings + file.comparisons for file in files), "imported answer")
     kept = [counted(sessions, "session")] * bool(sessions)
     kept += [imported] * bool(files and not with_ratings)

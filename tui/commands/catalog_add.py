@@ -7,7 +7,7 @@ import click
 
 from tui.commands.catalog_output import save_and_report
 from tui.commands.layout_options import layout_options
-from tui.commands.options import assignments, database_option, json_option, open_store
+from tui.commands.options import assignments, database_option, json_option, open_workspace
 from tui.commands.output import progress_bar
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -58,8 +58,8 @@ def add(
     given = {key: value for key, value in layout.items() if value not in (None, ())}
     flags = {"file": given, "features": features}
     corrections = read_corrections(spec or toml_beside(file), flags)
-    store = open_store()
-    name = store.catalogs.free_name(file.stem if name is None else name)
+    workspace = open_workspace()
+    name = workspace.catalogs.free_name(file.stem if name is None else name)
     with progress_bar("Reading") as report:
-        imported = store.catalogs.read(file, name, report, corrections)
-    save_and_report(store, imported, as_json, dry_run)
+        imported = workspace.catalogs.read(file, name, report, corrections)
+    save_and_report(workspace, imported, as_json, dry_run)

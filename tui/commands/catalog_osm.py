@@ -6,7 +6,7 @@ from catalog.errors import UserError
 from catalog.osm.choices import NOMINATIM, OVERPASS, PLACE_KINDS, USUAL_KINDS
 from catalog.text import folded, plain
 from tui.commands.catalog_output import save_and_report
-from tui.commands.options import database_option, json_option, open_store
+from tui.commands.options import database_option, json_option, open_workspace
 
 
 @click.command()
@@ -75,9 +75,9 @@ def osm(
 
     if not folded(town):
         raise UserError("Name a town, such as Bolzano.")
-    store = open_store()
+    workspace = open_workspace()
     short = folded(town.split(",")[0]).replace(" ", "-")
-    name = store.catalogs.free_name(short if name is None else name)
+    name = workspace.catalogs.free_name(short if name is None else name)
     client = Client(say, contact=plain(contact))
     matches = find_town(client, nominatim_url, town)
     if match > len(matches):
@@ -90,4 +90,6 @@ def osm(
             say(f"  --match {number} would be {other}")
     table = fetch_places(client, overpass_url, query(found, kinds or USUAL_KINDS, radius))
     table = replace(table, spec=table.spec | {"description": plain(found.display_name)})
-    save_and_report(store, import_table(table, name, known=store.catalogs.known(name)), as_json)
+    save_and_report(
+        workspace, import_table(table, name, known=workspace.catalogs.known(name)), as_json
+    )

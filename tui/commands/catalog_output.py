@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from catalog.importing import Imported
     from catalog.model import Catalog
     from catalog.preview import Reading
-    from engine.store.store import Store
+    from engine.workspace.workspace import Workspace
 
 
 @contextmanager
@@ -49,15 +49,15 @@ def print_readings(catalog: "Catalog", readings: Sequence["Reading"]) -> None:
 
 
 def save_and_report(
-    store: "Store", imported: "Imported", as_json: bool, dry_run: bool = False
+    workspace: "Workspace", imported: "Imported", as_json: bool, dry_run: bool = False
 ) -> None:
     catalog = imported.catalog
-    previous = store.catalogs.known(catalog.name).previous
+    previous = workspace.catalogs.known(catalog.name).previous
     notes = [*imported.notes, *([_changes(previous, catalog)] if previous else [])]
     if not dry_run:
-        store.catalogs.add(catalog)
+        workspace.catalogs.add(catalog)
         with progress_bar("Learning from the crowd") as report:
-            store.crowds.train(catalog, report)
+            workspace.crowds.train(catalog, report)
     if as_json:
         print_json(summary(catalog) | {"columns": imported.readings, "notes": notes})
         return

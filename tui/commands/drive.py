@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from tui.commands.options import database_option, open_store
+from tui.commands.options import database_option, open_workspace
 
 
 @click.command()
@@ -20,4 +20,4 @@ def drive() -> None:
     """
     from engine.drive import Driver
 
-    Driver(open_store()).serve(sys.stdin.buffer, sys.stdout.buffer)
+    Driver(open_workspace()).serve(sys.stdin.buffer, sys.stdout.buffer)

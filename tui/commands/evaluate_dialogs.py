@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from catalog.errors import UserError
-from engine.evaluation.dialogs.plan import EXPERIMENTS, Plan
-from tui.commands.options import database_option, json_option, open_store
+from engine.lab.evaluation.dialogs.plan import EXPERIMENTS, Plan
+from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, progress_bar
 
 _MOST_HINTS = 9999
@@ -83,12 +83,12 @@ def dialogs(
     \b
       pickwise evaluate dialogs whisky -e efficiency -n 60
     """
-    from engine.evaluation.dialogs.experiments import Experiments
+    from engine.lab.evaluation.dialogs.experiments import Experiments
     from tui.findings import charts_of, print_finding, print_plan
 
     if figures and not find_spec("matplotlib"):
         raise UserError("--figures needs matplotlib. Reinstall with the lab extra: '.[lab]'.")
-    opened = open_store().catalogs.open(catalog)
+    opened = open_workspace().catalogs.open(catalog)
     plan = Plan(experiments, strategies, people, k, queries, hints, cap, seed)
     runner = Experiments(opened, plan, progress_bar, workers)
     if figures:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import click
 
 from catalog.text import match_name, plain
-from tui.commands.options import database_option, json_option, open_store
+from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
-    from engine.evaluation.people.results import Results
+    from engine.lab.evaluation.people.results import Results
 
 
 @click.command()
@@ -53,9 +53,9 @@ def people(
 
     Their own ratings or comparisons answer the questions, and none of those reach the crowd model.
     """
-    from engine.evaluation.people.methods import known_methods
-    from engine.evaluation.people.replay import FINDERS, FLIP_RATES, Plan
-    from engine.evaluation.people.results import evaluate_people
+    from engine.lab.evaluation.people.methods import known_methods
+    from engine.lab.evaluation.people.replay import FINDERS, FLIP_RATES, Plan
+    from engine.lab.evaluation.people.results import evaluate_people
 
     known = known_methods()
     names = list(dict.fromkeys([*known, *FINDERS]))
@@ -67,10 +67,10 @@ def people(
         [answers] if answers else list(FLIP_RATES),
         **sizes,
     )
-    store = open_store()
-    opened = store.catalogs.open(catalog)
+    workspace = open_workspace()
+    opened = workspace.catalogs.open(catalog)
     with progress_bar("Replaying people") as report:
-        results = evaluate_people(opened, store.crowds.opinions(opened), plan, report)
+        results = evaluate_people(opened, workspace.crowds.opinions(opened), plan, report)
     if as_json:
         print_json(results)
     else:
@@ -78,7 +78,7 @@ def people(
 
 
 def _show(results: "Results") -> None:
-    from engine.evaluation.people.tables import ANSWERS, TITLES, by_questions, headlines
+    from engine.lab.evaluation.people.tables import ANSWERS, TITLES, by_questions, headlines
     from tui.charts import Lines, print_chart
 
     click.echo(

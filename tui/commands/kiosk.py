@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from catalog.errors import UserError
-from tui.commands.options import database_option, given_database, open_store
+from tui.commands.options import database_option, given_database, open_workspace
 from tui.commands.play import complete_catalog, need_terminal
 
 if TYPE_CHECKING:
@@ -95,28 +95,28 @@ def _walk_up_host(catalog: str, **given: Any) -> "Host":
     from engine.sessions.scope import checked, eligible_items
     from tui.kiosk.walk_up import WalkUp
 
-    store, options = open_store(), Options(**given)
-    opened = store.catalogs.open(catalog)
+    workspace, options = open_workspace(), Options(**given)
+    opened = workspace.catalogs.open(catalog)
     tidy = checked(opened, options)  # it draws a seed too, which visitors must not share
     eligible_items(opened, tidy, tidy)
-    store.crowds.train(opened)
+    workspace.crowds.train(opened)
     return WalkUp(
-        store, opened, Options(tidy.mode, tidy.strategy, tidy.k, only=tidy.only, goal=tidy.goal)
+        workspace, opened, Options(tidy.mode, tidy.strategy, tidy.k, only=tidy.only, goal=tidy.goal)
     )
 
 
 def _study_host(path: Path, walk_up: dict[str, Any]) -> "Host":
-    from engine.studies.reading import load_plan
-    from engine.studies.versions import cautions, present_version
+    from engine.lab.studies.reading import load_plan
+    from engine.lab.studies.versions import cautions, present_version
     from tui.kiosk.study.host import StudyHost
 
     for name in walk_up:
         if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
             raise UserError(f"A study's file settles its {name}. Leave that option out.")
-    store = open_store()
-    plan = load_plan(store, path)
-    for caution in cautions(store, present_version(store, plan)):
+    workspace = open_workspace()
+    plan = load_plan(workspace, path)
+    for caution in cautions(workspace, present_version(workspace, plan)):
         click.echo(f"Note: {caution}", err=True)
     for catalog in set(plan.catalogs.values()):
-        store.crowds.train(catalog)
-    return StudyHost(store, plan)
+        workspace.crowds.train(catalog)
+    return StudyHost(workspace, plan)

@@ -9,7 +9,7 @@ import click
 from catalog.errors import UserError
 
 if TYPE_CHECKING:
-    from engine.store.store import Store
+    from engine.workspace.workspace import Workspace
 
 _DATABASE = "pickwise.database"
 
@@ -34,11 +34,11 @@ def given_database() -> Path | None:
     return click.get_current_context().meta.get(_DATABASE)
 
 
-def open_store() -> "Store":
-    """The store, which closes with the command."""
-    from engine.store.store import Store
+def open_workspace() -> "Workspace":
+    """The workspace, which closes with the command."""
+    from engine.workspace.workspace import Workspace
 
-    return click.get_current_context().with_resource(Store(given_database()))
+    return click.get_current_context().with_resource(Workspace(given_database()))
 
 
 def assignments(option: str, typed: Iterable[str]) -> dict[str, str]:

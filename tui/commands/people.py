@@ -6,11 +6,11 @@ import click
 
 from catalog.errors import UserError
 from catalog.text import match_name
-from tui.commands.options import database_option, json_option, open_store
+from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table
 
 if TYPE_CHECKING:
-    from engine.store.store import Store
+    from engine.workspace.workspace import Workspace
 
 _user_option = click.option("--user", metavar="NAME", help="Only this profile's.")
 _limit_option = click.option(
@@ -31,8 +31,8 @@ def history(user: str | None, limit: int, as_json: bool) -> None:
     """List past sessions, latest first."""
     from tui.phrases.people import outcome, when
 
-    store = open_store()
-    sessions = store.sessions.history(_known(store, user), limit)
+    workspace = open_workspace()
+    sessions = workspace.sessions.history(_known(workspace, user), limit)
     if as_json:
         print_json(sessions)
     elif sessions:
@@ -54,8 +54,8 @@ def bookmarks(user: str | None, limit: int, as_json: bool) -> None:
     """List bookmarked items, latest first."""
     from tui.phrases.people import when
 
-    store = open_store()
-    marks = store.bookmarks.recent(_known(store, user), limit)
+    workspace = open_workspace()
+    marks = workspace.bookmarks.recent(_known(workspace, user), limit)
     if as_json:
         print_json(marks)
     elif marks:
@@ -87,14 +87,14 @@ def profile(name: str | None, as_json: bool, **answers: str | None) -> None:
     changes = {trait: _read(trait, typed) for trait, typed in answers.items() if typed is not None}
     if changes and name is None:
         raise UserError("Say whose answers these are: pickwise profile NAME, then the options.")
-    store = open_store()
+    workspace = open_workspace()
     if changes and name is not None:
         from engine.sessions.scope import tidy_name
 
         name = tidy_name("A profile's name", name)
-        store.profiles.save(name, replace(store.profiles.traits(name), **changes))
-    names = [user] if (user := _known(store, name)) else store.profiles.names()
-    profiles = [{"name": user, **asdict(store.profiles.traits(user))} for user in names]
+        workspace.profiles.save(name, replace(workspace.profiles.traits(name), **changes))
+    names = [user] if (user := _known(workspace, name)) else workspace.profiles.names()
+    profiles = [{"name": user, **asdict(workspace.profiles.traits(user))} for user in names]
     if as_json:
         print_json(profiles[0] if name else profiles)
     elif profiles:
@@ -115,6 +115,6 @@ def _read(trait: str, typed: str) -> Any:
     return float(typed)
 
 
-def _known(store: "Store", user: str | None) -> str | None:
+def _known(workspace: "Workspace", user: str | None) -> str | None:
     """A mistyped name is an error, not an empty list."""
-    return None if user is None else match_name("profile", user, store.profiles.names(10**9))
+    return None if user is None else match_name("profile", user, workspace.profiles.names(10**9))

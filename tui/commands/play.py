@@ -12,12 +12,12 @@ import click
 
 from catalog.collector import collector_paused
 from catalog.errors import UserError
-from tui.commands.options import assignments, database_option, given_database, open_store
+from tui.commands.options import assignments, database_option, given_database, open_workspace
 
 if TYPE_CHECKING:
     from engine.evidence import Mode
     from engine.sessions.session import Session
-    from engine.store.store import Store
+    from engine.workspace.workspace import Workspace
 
 _LARGE_FILE = 2_000_000  # bytes
 
@@ -32,7 +32,7 @@ def complete_catalog(context: click.Context, _: click.Parameter, typed: str) -> 
     names = bundled_names()
     with context:
         if database_path(given_database()).exists():
-            names = [listing.name for listing in open_store().catalogs.listings()]
+            names = [listing.name for listing in open_workspace().catalogs.listings()]
     found = [CompletionItem(name) for name in names if name.startswith(typed)]
     return found or [CompletionItem(typed, type="file")]
 
@@ -90,7 +90,7 @@ def _session_options(command: Callable[..., None]) -> Callable[..., None]:
 @collector_paused()
 def home() -> None:
     need_terminal()
-    _play(open_store(), None)
+    _play(open_workspace(), None)
 
 
 @click.command()
@@ -126,12 +126,12 @@ def resume(session: str | None, user: str | None) -> None:
 
     SESSION is an id from `pickwise history`, or the start of one.
     """
-    from engine.sessions.stored import resume_session
+    from engine.workspace.sessions import resume_session
 
-    store = open_store()
-    resumed = resume_session(store, session, user)
+    workspace = open_workspace()
+    resumed = resume_session(workspace, session, user)
     need_terminal()
-    _play(store, resumed)
+    _play(workspace, resumed)
 
 
 @collector_paused()
@@ -146,7 +146,7 @@ def _start(
 ) -> None:
     from engine.sessions.log import Options
     from engine.sessions.scope import checked, eligible_items
-    from engine.sessions.stored import start_session
+    from engine.workspace.sessions import start_session
 
     options = Options(
         mode=mode,
@@ -155,14 +155,14 @@ def _start(
         context=assignments("--context", context),
         **plain,
     )
-    store = open_store()
+    workspace = open_workspace()
     if sys.stderr.isatty() and _is_large_file(catalog):
         click.echo("Reading the file…", err=True)
-    opened = store.catalogs.open(catalog)
+    opened = workspace.catalogs.open(catalog)
     options = checked(opened, options)
     eligible_items(opened, options, options)  # a mistake in a limit comes before any other news
     need_terminal()
-    _play(store, start_session(store, opened, options))
+    _play(workspace, start_session(workspace, opened, options))
 
 
 def _is_large_file(reference: str) -> bool:
@@ -176,28 +176,28 @@ def need_terminal(mend: str = "From a script, use `pickwise drive`.") -> None:
         raise UserError(f"This needs a terminal. {mend}")
 
 
-def _play(store: "Store", session: "Session | None") -> None:
+def _play(workspace: "Workspace", session: "Session | None") -> None:
     # Nothing is animated, so a higher frame rate only shortens the wait for the next frame.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     from tui.app import PickwiseApp
 
-    app = PickwiseApp(store, session)
+    app = PickwiseApp(workspace, session)
     gc.freeze()  # what is loaded by now stays, so no later collection need pause to look at it
     gc.enable()
     app.run()
     if app.session:
-        click.echo(_farewell(store, app.session))
+        click.echo(_farewell(workspace, app.session))
     if app.return_code:
         raise click.exceptions.Exit(app.return_code)
 
 
-def _farewell(store: "Store", session: "Session") -> str:
+def _farewell(workspace: "Workspace", session: "Session") -> str:
     import shlex
 
     from engine.store.location import database_path
     from tui.phrases.items import full_name, subtitle
 
-    path = store.database.path
+    path = workspace.database.path
     named = session.id + ("" if path == database_path() else f" --db {shlex.quote(str(path))}")
     if session.display.choice is None:
         return f"Saved. To go on: pickwise resume {named}"

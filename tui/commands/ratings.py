@@ -11,12 +11,12 @@ import click
 from catalog.errors import UserError
 from catalog.text import match_name, plain
 from tui.commands.layout_options import layout_options
-from tui.commands.options import assignments, database_option, json_option, open_store
+from tui.commands.options import assignments, database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
-    from engine.crowd.importing.adding import Report
-    from engine.store.store import Store
+    from engine.ratings.adding import Report
+    from engine.workspace.workspace import Workspace
 
 _EXAMPLES = 5
 
@@ -74,8 +74,8 @@ def add(
     spelling. Adding a file again counts nothing twice.
     """
     from catalog.readers import Layout
-    from engine.crowd.importing.adding import add_ratings
-    from engine.crowd.importing.columns import ATTRIBUTES, Naming
+    from engine.ratings.adding import add_ratings
+    from engine.ratings.columns import ATTRIBUTES, Naming
 
     if scale and not 0 < abs(scale[1] - scale[0]) < inf:
         raise UserError("--scale needs two different numbers, such as --scale 1 10.")
@@ -84,10 +84,10 @@ def add(
     for name, header in assignments("--attribute", attribute).items():
         named[match_name("attribute", name, ATTRIBUTES)] = header
     naming = Naming(named, context, scale, plain(by), people_across, layout)
-    store = open_store()
+    workspace = open_workspace()
     with progress_bar("Reading"):
-        report = add_ratings(store, file, catalog, naming)
-    _train(store, report.catalog)
+        report = add_ratings(workspace, file, catalog, naming)
+    _train(workspace, report.catalog)
     if as_json:
         print_json(report)
     else:
@@ -100,8 +100,8 @@ def add(
 @database_option
 def list_files(catalog: str | None, as_json: bool) -> None:
     """List the files that were added, and what each contributes."""
-    store = open_store()
-    files = store.ratings.listings(catalog and _stored_name(store, catalog))
+    workspace = open_workspace()
+    files = workspace.ratings.listings(catalog and _stored_name(workspace, catalog))
     if as_json:
         print_json(files)
     elif not files:
@@ -129,23 +129,23 @@ def remove(file: str | None, catalog: str, everything: bool) -> None:
     """Take back what FILE added: its name or its number in `ratings list`."""
     if everything == (file is not None):
         raise UserError("Name one FILE, or give --all. `pickwise ratings list` shows the files.")
-    store = open_store()
-    name = _stored_name(store, catalog)
-    removed = store.ratings.remove(name, file and Path(file).name)
+    workspace = open_workspace()
+    name = _stored_name(workspace, catalog)
+    removed = workspace.ratings.remove(name, file and Path(file).name)
     with suppress(UserError):  # the catalog itself may have been removed
-        _train(store, name)
+        _train(workspace, name)
     counts = sum(f.ratings for f in removed), sum(f.comparisons for f in removed)
     click.echo(plain(f"Removed {counts[0]:,} ratings and {counts[1]:,} comparisons from {name}."))
 
 
-def _stored_name(store: "Store", catalog: str) -> str:
+def _stored_name(workspace: "Workspace", catalog: str) -> str:
     """Ratings outlive their catalog, so their own records are asked first."""
-    return catalog if store.ratings.files(catalog) else store.catalogs.open(catalog).name
+    return catalog if workspace.ratings.files(catalog) else workspace.catalogs.open(catalog).name
 
 
-def _train(store: "Store", catalog: str) -> None:
+def _train(workspace: "Workspace", catalog: str) -> None:
     with progress_bar("Learning from the crowd") as report:
-        store.crowds.train(store.catalogs.open(catalog), report)
+        workspace.crowds.train(workspace.catalogs.open(catalog), report)
 
 
 def _sentences(report: "Report") -> Iterator[str]:

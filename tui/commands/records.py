@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from catalog.text import plain
-from tui.commands.options import database_option, json_option, open_store
+from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table, progress_bar
 
 
@@ -17,9 +17,9 @@ from tui.commands.output import print_json, print_table, progress_bar
 @database_option
 def export(folder: Path, simulated: bool, as_json: bool) -> None:
     """Write sessions and studies as tidy CSV files, with a codebook."""
-    from engine.records import exporting
+    from engine.lab.records import exporting
 
-    counts = exporting.export(open_store(), folder, simulated)
+    counts = exporting.export(open_workspace(), folder, simulated)
     if as_json:
         print_json(counts)
     else:
@@ -41,10 +41,10 @@ def merge(sources: tuple[Path, ...], as_json: bool) -> None:
 
     They are only read. Merging again adds only what is new.
     """
-    from engine.records import merging
+    from engine.lab.records import merging
 
     with progress_bar("Merging") as progress:
-        results = merging.merge(open_store(), sources, progress)
+        results = merging.merge(open_workspace(), sources, progress)
     if as_json:
         print_json(results)
         return
@@ -64,10 +64,10 @@ def forget(user: str) -> None:
 
     USER is a profile's name, a participant's code or an imported rater's name.
     """
-    from engine.records import erasing
+    from engine.lab.records import erasing
 
     with progress_bar("Erasing") as progress:
-        erased = asdict(erasing.forget(open_store(), user, progress))
+        erased = asdict(erasing.forget(open_workspace(), user, progress))
     counts = [f"{key.replace('_', ' ')}: {count:,}" for key, count in erased.items() if count]
     click.echo(f"Erased ({', '.join(counts) or 'what an earlier erasure had left'}).")
     click.echo("Exports, backups and other kiosks' databases keep their own copies.")

@@ -6,7 +6,7 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from tui.commands.catalog_output import utf8_stdout
-from tui.commands.options import database_option, json_option, open_store
+from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table
 
 if TYPE_CHECKING:
@@ -39,10 +39,10 @@ def results(
 ) -> None:
     """Print a session's ranking and choice. By default, the last session's."""
     from catalog.export import write_csv
-    from engine.sessions.stored import resume_session
+    from engine.workspace.sessions import resume_session
 
     form = "json" if as_json else form
-    opened = resume_session(open_store(), session, user)
+    opened = resume_session(open_workspace(), session, user)
     ranking = _ranking(opened, top or (_ON_SCREEN if form == "table" else None))
     if form == "json":
         print_json(_document(opened, ranking))

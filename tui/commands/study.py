@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from catalog.errors import UserError
-from tui.commands.options import database_option, json_option, open_store
+from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table, progress_bar
 
 _file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
@@ -33,7 +33,7 @@ def study() -> None:
 @database_option
 def init(file: Path, template: str) -> None:
     """Write a commented study file that runs as it is."""
-    from engine.studies.templates import write_template
+    from engine.lab.studies.templates import write_template
 
     write_template(file, template)
     click.echo(f"Wrote {file}. Edit it, then pilot it with `pickwise study simulate {file}`.")
@@ -45,13 +45,13 @@ def init(file: Path, template: str) -> None:
 @database_option
 def check(file: Path, as_json: bool) -> None:
     """Name any mistake in a study file, or list its arms."""
-    from engine.studies.reading import load_plan
-    from engine.studies.versions import cautions, present_version
+    from engine.lab.studies.reading import load_plan
+    from engine.lab.studies.versions import cautions, present_version
 
-    store = open_store()
-    plan = load_plan(store, file)
-    version = present_version(store, plan)
-    notes = cautions(store, version)
+    workspace = open_workspace()
+    plan = load_plan(workspace, file)
+    version = present_version(workspace, plan)
+    notes = cautions(workspace, version)
     headers = ("arm", "catalog", "mode", "strategy", "answers")
     arms = [
         (arm.name, plan.catalogs[arm.name].name, arm.mode, arm.strategy, ", ".join(arm.actions))
@@ -80,13 +80,13 @@ def check(file: Path, as_json: bool) -> None:
 @database_option
 def simulate(file: Path, participants: int, seed: int) -> None:
     """Pilot a study with simulated people, who stay out of its real results."""
-    from engine.studies import simulation
-    from engine.studies.reading import load_plan
+    from engine.lab.studies import simulation
+    from engine.lab.studies.reading import load_plan
 
-    store = open_store()
-    plan = load_plan(store, file)
+    workspace = open_workspace()
+    plan = load_plan(workspace, file)
     with progress_bar("Simulating") as progress:
-        simulation.simulate(store, plan, participants, seed, progress)
+        simulation.simulate(workspace, plan, participants, seed, progress)
     click.echo(
         f"Simulated participants added: {participants:,}. "
         f"See them with `pickwise study report {file} --simulated`."
@@ -116,15 +116,15 @@ def report(
     """Scores, tests, effect sizes and dropouts, from the answers so far."""
     if find_spec("scipy") is None:
         raise UserError("The report needs SciPy. Reinstall with the lab extra: '.[lab]'.")
-    from engine.studies.reading import read_study
-    from engine.studies.report.analysis import analyse
-    from engine.studies.report.page import web_page
-    from engine.studies.report.tables import heading, tables
+    from engine.lab.studies.reading import read_study
+    from engine.lab.studies.report.analysis import analyse
+    from engine.lab.studies.report.page import web_page
+    from engine.lab.studies.report.tables import heading, tables
 
     if html and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"{html} exists and is not a web page. Give --html a name ending in .html.")
     design = read_study(file)
-    found = analyse(open_store(), design, simulated, versions)
+    found = analyse(open_workspace(), design, simulated, versions)
     if html:
         html.parent.mkdir(parents=True, exist_ok=True)
         html.write_text(web_page(found), encoding="utf-8")

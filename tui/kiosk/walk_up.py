@@ -15,8 +15,8 @@ from engine.demos.attract import attract_performance
 from engine.demos.rehearsal import Performance
 from engine.sessions.log import Options
 from engine.sessions.session import Session
-from engine.sessions.stored import start_session
-from engine.store.store import Store
+from engine.workspace.sessions import start_session
+from engine.workspace.workspace import Workspace
 from tui.demo.pace import Pace
 from tui.demo.screen import DemoScreen
 from tui.kiosk.app import KioskApp
@@ -32,7 +32,7 @@ _RULES = Rules(quit=False, escape="start over")
 
 @dataclass
 class WalkUp:
-    store: Store
+    workspace: Workspace
     catalog: Catalog
     options: Options
     title_seconds: float = 2.5  # before each demo
@@ -61,7 +61,7 @@ class WalkUp:
 
     def _begin(self, app: KioskApp) -> None:
         app.step(
-            partial(start_session, self.store, self.catalog, self.options, "kiosk"),
+            partial(start_session, self.workspace, self.catalog, self.options, "kiosk"),
             lambda session: app.show(VisitorScreen(app, session, _RULES, app.reset)),
             lambda message: app.show(trouble(message, partial(self._begin, app), app.reset)),
         )

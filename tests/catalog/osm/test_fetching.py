@@ -58,19 +58,21 @@ def service(pickwise, monkeypatch, tmp_path):
     server.server_close()
 
 
-def test_the_real_reply_becomes_a_credited_catalog(service, shared_data, store):
+def test_the_real_reply_becomes_a_credited_catalog(service, shared_data, workspace):
     out = service.fetch(
         reply(TOWNS), reply(shared_data("osm/overpass-reply.json").read_bytes())
     ).out
     assert "Matched Bolzano, Italy" in out and "--match 2 would be Bolzano Novarese" in out
     assert "© OpenStreetMap contributors, ODbL" in out
-    assert len(store.catalogs.open("town")) == 664
+    assert len(workspace.catalogs.open("town")) == 664
     assert all(agent.startswith("Pickwise/") for *_, agent in service.asked)
 
 
-def test_tags_become_readable(service, store):
+def test_tags_become_readable(service, workspace):
     service.fetch(reply(TOWNS), reply(PLACES))
-    cells = {key: column.cells[0] for key, column in store.catalogs.open("town").columns.items()}
+    cells = {
+        key: column.cells[0] for key, column in workspace.catalogs.open("town").columns.items()
+    }
     assert cells == {
         "kind": "cafe",
         "cuisine": ["ice cream", "pizza"],
@@ -120,7 +122,7 @@ def test_it_backs_off(service):
         ([reply(TOWNS), reply({"elements": []})], "no named places"),
     ],
 )
-def test_a_failure_saves_nothing(replies, message, service, store):
+def test_a_failure_saves_nothing(replies, message, service, workspace):
     status, _, error = service.fetch(*replies)
     assert status and message in error and error.count("\n") == 1
-    assert all(listing.bundled for listing in store.catalogs.listings())
+    assert all(listing.bundled for listing in workspace.catalogs.listings())

@@ -4,7 +4,7 @@ import pytest
 
 from catalog.errors import UserError
 from engine.demos.library import bundled_scripts, load_performance
-from engine.evaluation.simulated import PEOPLE
+from engine.simulated import PEOPLE
 
 TEAS = "id,name,strength,price\n" + "".join(
     f"t{n},{name},{n},{3 * n % 7}\n"

@@ -11,9 +11,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from catalog.bundled import load_bundled
 from catalog.errors import UserError
 from engine.sessions.log import Answer, Options
-from engine.sessions.stored import resume_session, start_session
-from engine.store.store import Store
 from engine.strategies import STRATEGIES
+from engine.workspace.sessions import resume_session, start_session
+from engine.workspace.workspace import Workspace
 
 PLACES = load_bundled("south-tyrol")
 IDS = tuple(PLACES.ids[::12])
@@ -30,9 +30,11 @@ class Restarts(RuleBasedStateMachine):
 
     @initialize(strategy=st.sampled_from(list(STRATEGIES)), k=st.integers(2, 6), seed=places)
     def begin(self, strategy, k, seed):
-        self.stores = [Store(Path(self.folder.name, name)) for name in ("live.db", "twin.db")]
+        self.stores = [Workspace(Path(self.folder.name, name)) for name in ("live.db", "twin.db")]
         options = Options(STRATEGIES[strategy].modes[0], strategy, k, seed, "ann", among=IDS)
-        self.live, self.twin = (start_session(store, PLACES, options) for store in self.stores)
+        self.live, self.twin = (
+            start_session(workspace, PLACES, options) for workspace in self.stores
+        )
 
     def give(self, answer):
         for session in (self.live, self.twin):
@@ -75,7 +77,7 @@ class Restarts(RuleBasedStateMachine):
     def restart(self):
         path = self.stores[1].database.path
         self.stores[1].close()
-        self.stores[1] = Store(path)
+        self.stores[1] = Workspace(path)
         self.twin = resume_session(self.stores[1])
 
     @invariant()
@@ -92,8 +94,8 @@ class Restarts(RuleBasedStateMachine):
         assert display.carried in (None, *display.shown)
 
     def teardown(self):
-        for store in self.stores:
-            store.close()
+        for workspace in self.stores:
+            workspace.close()
         self.folder.cleanup()
 
 

@@ -8,10 +8,10 @@ import pytest
 from catalog.errors import UserError
 from engine.evidence import Traits
 from engine.sessions.log import Answer, Options
-from engine.sessions.stored import resume_session, start_session
 from engine.store import location
 from engine.store.database import StoreError
-from engine.store.store import Store
+from engine.workspace.sessions import resume_session, start_session
+from engine.workspace.workspace import Workspace
 
 
 def run_sql(path, sql):
@@ -24,17 +24,17 @@ def foreign(path):
 
 
 def newer(path):
-    Store(path).close()
+    Workspace(path).close()
     run_sql(path, "PRAGMA user_version = 99")
 
 
 def cut_short(path):
-    Store(path).close()
+    Workspace(path).close()
     path.write_bytes(path.read_bytes()[:9000])
 
 
 def overwritten(path):
-    Store(path).close()
+    Workspace(path).close()
     content = path.read_bytes()
     path.write_bytes(content[:20480] + b"\xff" * 8192 + content[28672:])
 
@@ -54,14 +54,14 @@ def test_a_file_that_we_must_not_change_is_refused_untouched(db_path, spoil, cau
     spoil(db_path)
     before = db_path.read_bytes()
     with pytest.raises(StoreError, match=cause):
-        Store(db_path)
+        Workspace(db_path)
     assert db_path.read_bytes() == before
     assert list(db_path.parent.iterdir()) == [db_path]
 
 
-def test_a_new_database_is_for_its_owner_only(store, whisky):
-    start_session(store, whisky, Options())
-    files = list(store.database.path.parent.iterdir())
+def test_a_new_database_is_for_its_owner_only(workspace, whisky):
+    start_session(workspace, whisky, Options())
+    files = list(workspace.database.path.parent.iterdir())
     assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
 
 
@@ -76,57 +76,57 @@ def test_the_path_comes_from_the_flag_the_variable_the_checkout_or_the_data_fold
     assert location.database_path().parts[-2:] == ("pickwise", "sessions.db")
 
 
-def test_trials_show_each_answer_beside_what_it_answered(store, whisky):
-    session = start_session(store, whisky, Options(seed=1))
+def test_trials_show_each_answer_beside_what_it_answered(workspace, whisky):
+    session = start_session(workspace, whisky, Options(seed=1))
     shown = session.display.shown
     session.answer(Answer("pick", shown[2]), seconds=1.5)
     session.undo()
-    rows = store.database.rows(
+    rows = workspace.database.rows(
         "SELECT cycle, shown ->> 2, action, item, undone, seconds FROM trials ORDER BY step"
     )
     assert rows[0] == (1, shown[2], "pick", shown[2], 1, 1.5)
     assert (rows[1][0], rows[1][2], rows[1][4]) == (2, "undo", 0)
-    name = store.database.value("SELECT name FROM items WHERE item = 'talisker-10'")
+    name = workspace.database.value("SELECT name FROM items WHERE item = 'talisker-10'")
     assert name == "Talisker 10"
 
 
-def test_resume_reads_the_display_and_never_redraws_it(store, whisky):
-    session = start_session(store, whisky, Options())
+def test_resume_reads_the_display_and_never_redraws_it(workspace, whisky):
+    session = start_session(workspace, whisky, Options())
     shown = '["oban-14","ardbeg-10","talisker-10"]'
-    store.database.rows("UPDATE steps SET next_shown = ?", [shown])
-    assert resume_session(store, session.id[:6]).display.shown[0] == "oban-14"
+    workspace.database.rows("UPDATE steps SET next_shown = ?", [shown])
+    assert resume_session(workspace, session.id[:6]).display.shown[0] == "oban-14"
 
 
-def test_two_windows_cannot_fork_one_session(store, whisky):
-    one = start_session(store, whisky, Options())
-    other = resume_session(store)
+def test_two_windows_cannot_fork_one_session(workspace, whisky):
+    one = start_session(workspace, whisky, Options())
+    other = resume_session(workspace)
     one.pick(one.display.shown[0])
     with pytest.raises(UserError, match="went on elsewhere"):
         other.pick(other.display.shown[1])
-    assert resume_session(store).display == one.display
+    assert resume_session(workspace).display == one.display
 
 
-def test_a_full_disk_is_reported_and_loses_nothing(store, whisky):
-    session = start_session(store, whisky, Options())
-    store.database.rows("PRAGMA max_page_count = 1")
+def test_a_full_disk_is_reported_and_loses_nothing(workspace, whisky):
+    session = start_session(workspace, whisky, Options())
+    workspace.database.rows("PRAGMA max_page_count = 1")
     with pytest.raises(StoreError, match="full"):
         for _ in range(200):
             session.pick(session.display.shown[0])
-    assert resume_session(store).display == session.display
+    assert resume_session(workspace).display == session.display
 
 
-def test_profiles_history_and_bookmarks(store, whisky):
-    store.profiles.save("Ann", Traits(gender="Female", openness=6))
-    first = start_session(store, whisky, Options(user="ann"))
+def test_profiles_history_and_bookmarks(workspace, whisky):
+    workspace.profiles.save("Ann", Traits(gender="Female", openness=6))
+    first = start_session(workspace, whisky, Options(user="ann"))
     assert (first.options.user, first.options.traits.gender) == ("Ann", "female")
-    assert store.bookmarks.toggle(first.header, "oban-14", "Oban 14")
+    assert workspace.bookmarks.toggle(first.header, "oban-14", "Oban 14")
     first.answer(Answer("accept", "talisker-10"))
-    stranger = start_session(store, whisky, Options())
-    start_session(store, whisky, Options(), origin="kiosk")
-    again = start_session(store, whisky, Options(user="ANN"))
-    assert [s.session for s in store.sessions.history()] == [again.id, stranger.id, first.id]
-    assert [s.choice_name for s in store.sessions.history("ann")] == [None, "Talisker 10"]
-    assert store.bookmarks.items(again.header) == {"oban-14"}
-    assert store.bookmarks.items(stranger.header) == set()
-    assert not store.bookmarks.toggle(again.header, "oban-14", "Oban 14")
-    assert store.bookmarks.recent() == []
+    stranger = start_session(workspace, whisky, Options())
+    start_session(workspace, whisky, Options(), origin="kiosk")
+    again = start_session(workspace, whisky, Options(user="ANN"))
+    assert [s.session for s in workspace.sessions.history()] == [again.id, stranger.id, first.id]
+    assert [s.choice_name for s in workspace.sessions.history("ann")] == [None, "Talisker 10"]
+    assert workspace.bookmarks.items(again.header) == {"oban-14"}
+    assert workspace.bookmarks.items(stranger.header) == set()
+    assert not workspace.bookmarks.toggle(again.header, "oban-14", "Oban 14")
+    assert workspace.bookmarks.recent() == []

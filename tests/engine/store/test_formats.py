@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from engine.evidence import Choice, Critique, Rating, Tie, Traits, Wish
-from engine.records.merging import merge
-from engine.sessions.stored import resume_session
+from engine.lab.records.merging import merge
+from engine.lab.studies.versions import plan_of
 from engine.store.migrations import FORMAT
-from engine.store.store import Store
-from engine.studies.versions import plan_of
+from engine.workspace.sessions import resume_session
+from engine.workspace.workspace import Workspace
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -26,10 +26,10 @@ def way(request):
 @pytest.fixture(params=range(1, FORMAT + 1))
 def old(request, way, db_path):
     copy = shutil.copy(FORMATS / f"{request.param}.db", db_path.with_name("old.db"))
-    with Store(copy if way == "opened" else db_path) as store:
+    with Workspace(copy if way == "opened" else db_path) as workspace:
         if way == "merged":
-            merge(store, [copy])
-        yield store
+            merge(workspace, [copy])
+        yield workspace
 
 
 def test_the_catalog_and_its_ratings(old):

@@ -6,7 +6,7 @@ import pytest
 
 from catalog import importing
 from engine.sessions.log import Answer, Options
-from engine.sessions.stored import resume_session, start_session
+from engine.workspace.sessions import resume_session, start_session
 
 STOCK = "name,litres,price,maker\nBell,0.7,30,X\nBell,0.35,18,X\nOban,0.7,60,Y\nJura,1,45,Z\n"
 
@@ -60,21 +60,24 @@ def test_no_cell_leaves_as_a_formula_and_all_come_back(pickwise, tmp_path):
     assert pickwise("catalog", "export", "b", *other).out == pickwise("catalog", "export", "a").out
 
 
-def test_flags_and_a_toml_correct_it(pickwise, stock, store):
+def test_flags_and_a_toml_correct_it(pickwise, stock, workspace):
     stock.with_suffix(".toml").write_text(
         '[file]\nignore = ["litres"]\n[features.Price]\nweight = 3'
     )
     assert pickwise("catalog", "add", stock, "--levels", "maker=Z,X,Y").status == 0
-    features = store.catalogs.open("stock").spec.features
+    features = workspace.catalogs.open("stock").spec.features
     assert list(features) == ["price", "maker"]
     assert (features["price"].weight, features["maker"].levels) == (3, ("Z", "X", "Y"))
 
 
 @pytest.mark.parametrize("name", ["whisky", "south-tyrol"])
-def test_the_printed_toml_gives_the_same_catalog(name, pickwise, tmp_path, store):
+def test_the_printed_toml_gives_the_same_catalog(name, pickwise, tmp_path, workspace):
     (tmp_path / "a.toml").write_text(pickwise("catalog", "show", name, "--toml").out)
     (tmp_path / "a.csv").write_text(pickwise("catalog", "export", name).out)
-    assert store.catalogs.open(str(tmp_path / "a.csv")).version == store.catalogs.open(name).version
+    assert (
+        workspace.catalogs.open(str(tmp_path / "a.csv")).version
+        == workspace.catalogs.open(name).version
+    )
 
 
 @pytest.mark.parametrize(
@@ -105,31 +108,31 @@ def test_ids_hold_when_rows_come_go_change_and_move(pickwise, stock):
     assert new not in before.values()
 
 
-def test_sessions_outlive_new_versions_and_removal(pickwise, stock, store):
+def test_sessions_outlive_new_versions_and_removal(pickwise, stock, workspace):
     pickwise("catalog", "add", stock)
-    session = start_session(store, store.catalogs.open("stock"), Options(seed=1))
+    session = start_session(workspace, workspace.catalogs.open("stock"), Options(seed=1))
     stock.write_text("name,price\nOther,1\nThing,2\n")
     pickwise("catalog", "add", stock)
     assert "Kept 1 session" in pickwise("catalog", "remove", "STOCK").out
     assert "stock" not in listed(pickwise)
     assert "Oban" in pickwise("results", session.id).out
-    assert resume_session(store, session.id).display == session.display
+    assert resume_session(workspace, session.id).display == session.display
 
 
-def test_imported_ratings_go_only_when_asked(pickwise, stock, store, tmp_path):
+def test_imported_ratings_go_only_when_asked(pickwise, stock, workspace, tmp_path):
     (tmp_path / "r.csv").write_text("user,item,rating\nann,Oban,5\nann,Jura,2\n")
     pickwise("catalog", "add", stock)
     pickwise("ratings", "add", tmp_path / "r.csv", "--catalog", "stock")
     assert "Kept 2 imported answers" in pickwise("catalog", "remove", "stock").out
     pickwise("catalog", "add", stock)
     assert "erased 2" in pickwise("catalog", "remove", "stock", "--with-ratings").out
-    assert store.ratings.listings("stock") == []
+    assert workspace.ratings.listings("stock") == []
 
 
-def test_a_played_file_is_read_again_only_once_it_changes(pickwise, stock, store, monkeypatch):
-    catalog = store.catalogs.open(str(stock))
+def test_a_played_file_is_read_again_only_once_it_changes(pickwise, stock, workspace, monkeypatch):
+    catalog = workspace.catalogs.open(str(stock))
     assert (catalog.name, catalog.title) == (str(stock.resolve()), "stock")
-    start_session(store, catalog, Options())
+    start_session(workspace, catalog, Options())
     with monkeypatch.context() as patched:
         patched.delattr(importing, "import_file")
         assert len(exported(pickwise, stock)) == 4
@@ -137,16 +140,18 @@ def test_a_played_file_is_read_again_only_once_it_changes(pickwise, stock, store
     assert len(exported(pickwise, stock)) == 5
 
 
-def test_a_wish_on_a_constant_column_is_no_error(stock, store):
+def test_a_wish_on_a_constant_column_is_no_error(stock, workspace):
     stock.write_text("name,price,land\nA,1,Peru\nB,2,Peru\nC,5,Peru\n")
-    catalog = store.catalogs.open(str(stock))
+    catalog = workspace.catalogs.open(str(stock))
     assert [column.name for column in catalog.compared] == ["price"]
-    assert len(start_session(store, catalog, Options(query={"land": "Peru"})).display.shown) == 3
+    assert (
+        len(start_session(workspace, catalog, Options(query={"land": "Peru"})).display.shown) == 3
+    )
 
 
-def test_results_leave_in_each_format(pickwise, stock, store):
+def test_results_leave_in_each_format(pickwise, stock, workspace):
     stock.write_text(STOCK.replace("Oban", "=[a](b)|<i>"))
-    session = start_session(store, store.catalogs.open(str(stock)), Options())
+    session = start_session(workspace, workspace.catalogs.open(str(stock)), Options())
     session.answer(Answer("accept", "=[a](b)|<i>"))
     document = json.loads(pickwise("results", "--format", "json").out)
     assert [row["id"] for row in document["ranking"]] == session.ranking()

@@ -3,13 +3,13 @@ import sys
 
 import pytest
 
-from engine.evaluation.dialogs.plan import EXPERIMENTS
-from engine.evaluation.simulated import PEOPLE
+from engine.lab.evaluation.dialogs.plan import EXPERIMENTS
+from engine.simulated import PEOPLE
 
 QUICK = ("evaluate", "dialogs", "-n", 3, "--cap", 6, "--workers", 1)
 
 
-def test_json_holds_every_experiment_and_nothing_is_stored(pickwise, store):
+def test_json_holds_every_experiment_and_nothing_is_stored(pickwise, workspace):
     found = json.loads(pickwise(*QUICK, "--json").out)
     assert list(found) == ["catalog", "items", "plan", *EXPERIMENTS]
     assert list(found["people"]["groups"]) == list(PEOPLE)
@@ -17,7 +17,7 @@ def test_json_holds_every_experiment_and_nothing_is_stored(pickwise, store):
     assert list(found["calibration"]) == ["belief"]
     first_sure = found["calibration"]["belief"]["first_sure"]
     assert set(PEOPLE) - set(first_sure) == {"steady", "noisy"}
-    assert store.database.value("SELECT count(*) FROM sessions") == 0
+    assert workspace.database.value("SELECT count(*) FROM sessions") == 0
 
 
 def test_tables_charts_and_figures(pickwise, tmp_path):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from engine.sessions.log import Answer, Options
-from engine.sessions.stored import start_session
+from engine.workspace.sessions import start_session
 
 
 def test_empty_lists_say_how_to_begin(pickwise):
@@ -12,11 +12,11 @@ def test_empty_lists_say_how_to_begin(pickwise):
     assert json.loads(pickwise("profile", "--json").out) == []
 
 
-def test_history_and_bookmarks_by_profile(pickwise, store, whisky):
-    session = start_session(store, whisky, Options(user="Ann"))
+def test_history_and_bookmarks_by_profile(pickwise, workspace, whisky):
+    session = start_session(workspace, whisky, Options(user="Ann"))
     session.answer(Answer("accept", "talisker-10"))
-    store.bookmarks.toggle(session.header, "ardbeg-10", "Ardbeg 10")
-    start_session(store, whisky, Options())
+    workspace.bookmarks.toggle(session.header, "ardbeg-10", "Ardbeg 10")
+    start_session(workspace, whisky, Options())
     assert "chose Talisker 10" in pickwise("history").out
     (listed,) = json.loads(pickwise("history", "--user", "ann", "--json").out)
     assert (listed["session"], listed["choice"]) == (session.id, "talisker-10")
@@ -38,6 +38,6 @@ def test_a_profile_changes_only_what_is_named(pickwise):
     "arguments",
     [["Ann", "--openness", "8"], ["Ann", "--age-band", "old"], ["--gender", "male"], ["Bob"]],
 )
-def test_a_mistake_changes_nothing(pickwise, store, arguments):
+def test_a_mistake_changes_nothing(pickwise, workspace, arguments):
     assert pickwise("profile", *arguments).status == 1
-    assert store.profiles.names() == []
+    assert workspace.profiles.names() == []

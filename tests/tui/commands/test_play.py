@@ -23,11 +23,11 @@ from tui.commands.main import cli
         (["resume"], "no session to resume"),
     ],
 )
-def test_a_mistake_is_one_line_and_starts_nothing(pickwise, store, arguments, said):
+def test_a_mistake_is_one_line_and_starts_nothing(pickwise, workspace, arguments, said):
     status, out, err = pickwise(*arguments)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert said in err
-    assert store.sessions.history() == []
+    assert workspace.sessions.history() == []
 
 
 def completions(*words):
@@ -43,6 +43,6 @@ def test_completion_offers_catalogs_and_makes_no_database(db_path):
     assert not db_path.exists()
 
 
-def test_completion_offers_added_catalogs(store, make_catalog):
-    store.catalogs.add(make_catalog(age=("number", [1, 2])))
+def test_completion_offers_added_catalogs(workspace, make_catalog):
+    workspace.catalogs.add(make_catalog(age=("number", [1, 2])))
     assert completions("find", "t") == [("test", "plain")]

@@ -5,16 +5,16 @@ import pytest
 from catalog.importing import import_file
 from engine.evidence import Traits
 from engine.sessions.log import Options
-from engine.sessions.stored import start_session
+from engine.workspace.sessions import start_session
 
 HEADLESS = ("--user", "column 1", "--item", "column 2", "--rating", "column 3")
 CLEAN = "user,item,rating\nann,a,5\nann,b,3\nbob,a,1\n"
 
 
 @pytest.fixture
-def catalog(store, make_catalog):
+def catalog(workspace, make_catalog):
     made = make_catalog(kind=("category", "xxyy"))
-    store.catalogs.add(made)
+    workspace.catalogs.add(made)
     return made
 
 
@@ -38,10 +38,10 @@ def add(run):
 
 
 @pytest.fixture
-def stored(store):
+def stored(workspace):
     def read(columns="user, item, stars"):
         sql = f"SELECT {columns} FROM opinions WHERE replaced_by IS NULL ORDER BY user, item, 1"
-        return store.database.rows(sql)
+        return workspace.database.rows(sql)
 
     return read
 
@@ -123,11 +123,11 @@ def test_a_few_more_ratings_keep_the_earlier_scale_and_their_own_value(add, stor
     assert stored("rating, stars")[2:] == [(80, 3), (90, 4)]
 
 
-def test_a_file_counts_once_however_it_comes_back(add, stored, store):
+def test_a_file_counts_once_however_it_comes_back(add, stored, workspace):
     assert counts(add(CLEAN)) == (3, 0, 0)
     resaved = "Rating;User;Item\r\n1.0;Bob;a\r\n3.0;ann;b\r\n5.0;ann;Item a\r\n"
     assert counts(add(resaved, name="copy.csv")) == (0, 0, 3)
-    assert len(store.ratings.listings()) == 1
+    assert len(workspace.ratings.listings()) == 1
     assert counts(add(CLEAN.replace("b,3", "b,4") + "cy,c,2\n")) == (1, 1, 2)
     assert stored() == [("ann", "a", 5), ("ann", "b", 4), ("bob", "a", 1), ("cy", "c", 2)]
 
@@ -142,9 +142,9 @@ def test_either_of_a_pair_can_be_named_the_winner(add, stored):
     assert stored("item, other") == [("c", "a"), ("c", "d")]
 
 
-def test_repeats_within_a_file_count_as_their_mean(add, store, catalog):
+def test_repeats_within_a_file_count_as_their_mean(add, workspace, catalog):
     add(one_each(5) + "u000,a,2\n")
-    assert list(store.crowds.opinions(catalog).ratings.stars) == [3.5]
+    assert list(workspace.crowds.opinions(catalog).ratings.stars) == [3.5]
 
 
 def test_unknown_items_and_bad_rows_are_reported(run):
@@ -176,11 +176,11 @@ def test_unknown_items_and_bad_rows_are_reported(run):
         (CLEAN, ("--catalog", "tset"), "Did you mean 'test'"),
     ],
 )
-def test_a_mistake_names_its_mend_and_changes_nothing(run, store, text, flags, says):
-    before = list(store.database.db.conn.iterdump())
+def test_a_mistake_names_its_mend_and_changes_nothing(run, workspace, text, flags, says):
+    before = list(workspace.database.db.conn.iterdump())
     outcome = run(text, *flags)
     assert outcome.status == 1 and says in outcome.err and outcome.err.count("\n") == 1
-    assert list(store.database.db.conn.iterdump()) == before
+    assert list(workspace.database.db.conn.iterdump()) == before
 
 
 @pytest.mark.parametrize(
@@ -200,19 +200,19 @@ def test_comparisons_in_their_usual_shapes(add, stored, text):
     assert counts(add(text)) == (0, 0, 2)
 
 
-def test_attributes_are_read_with_age_at_the_time(add, store, catalog):
+def test_attributes_are_read_with_age_at_the_time(add, workspace, catalog):
     add(
         "user,item,rating,date,DOB,Sex,Extroversion\n"
         "ann,a,5,2013-06-09,30/01/1990,F,6\nbob,a,1,2012-01-01,1.7.50,?,99\ncy,a,1,,29221,m,\n"
     )
-    assert store.crowds.opinions(catalog).traits == [
+    assert workspace.crowds.opinions(catalog).traits == [
         Traits("18-24", "female", extraversion=6),
         Traits("55-64"),
         Traits("25-34", "male"),
     ]
 
 
-def test_a_context_column_named_later_counts_nothing_twice(add, store, catalog):
+def test_a_context_column_named_later_counts_nothing_twice(add, workspace, catalog):
     rows = (
         f"u{n},{item},{5 if (item == 'c') == (glass == 'Tall') else 1},{glass}\n"
         for n, glass in enumerate(["Tall", "Short"] * 6)
@@ -224,15 +224,15 @@ def test_a_context_column_named_later_counts_nothing_twice(add, store, catalog):
     assert counts(add(text)) == (0, 0, 24)
     for glass, best in (("tall", "c"), ("Short", "b")):
         options = Options(mode="compare", strategy="camf", context={"Glass": glass})
-        assert start_session(store, catalog, options).ranking(1) == [best]
+        assert start_session(workspace, catalog, options).ranking(1) == [best]
 
 
-def test_context_joins_the_factors_that_a_catalog_declares(add, store):
-    places = store.catalogs.open("south-tyrol")
+def test_context_joins_the_factors_that_a_catalog_declares(add, workspace):
+    places = workspace.catalogs.open("south-tyrol")
     rows = f"user,item,rating,Weather,ctx_party\nann,{places.ids[0]},5,4,Large\n"
     add(rows, into="south-tyrol")
-    assert {"weather": "rainy", "party": "large"} in store.crowds.opinions(places).contexts
-    session = start_session(store, places, Options(context={"party": "large"}))
+    assert {"weather": "rainy", "party": "large"} in workspace.crowds.opinions(places).contexts
+    session = start_session(workspace, places, Options(context={"party": "large"}))
     assert session.context == {"party": "large"}
 
 
@@ -259,7 +259,7 @@ def test_evaluate_people_reports_the_chosen_methods(add, pickwise):
     assert "Unseen pairs" in pickwise(*command).out
 
 
-def test_sts_makes_its_own_catalog(pickwise, shared_data, store, tmp_path):
+def test_sts_makes_its_own_catalog(pickwise, shared_data, workspace, tmp_path):
     original, copy = shared_data("sts/Data_STS.csv"), tmp_path / "alone.csv"
     copy.write_bytes(original.read_bytes())
     first, again = (
@@ -268,9 +268,9 @@ def test_sts_makes_its_own_catalog(pickwise, shared_data, store, tmp_path):
     )
     assert (first["new"], first["people"], first["unused"]) == (2534, 325, [])
     assert counts(again) == (0, 0, 2534)
-    catalog = store.catalogs.open("sts")
+    catalog = workspace.catalogs.open("sts")
     assert (len(catalog), len(catalog.spec.context), catalog.names[0]) == (249, 14, "Place 1")
-    opinions = store.crowds.opinions(catalog)
+    opinions = workspace.crowds.opinions(catalog)
     assert {"companion": "family"} in opinions.contexts
     assert {"18-24", "25-34"} <= {traits.age_band for traits in opinions.traits}
 
@@ -283,8 +283,10 @@ def test_sts_makes_its_own_catalog(pickwise, shared_data, store, tmp_path):
         ("car-pairs/items1.csv", "car-pairs/prefs1.csv", 2675, 298),
     ],
 )
-def test_public_data_loads_as_it_is(pickwise, shared_data, store, items, opinions, added, left_out):
-    store.catalogs.add(import_file(shared_data(items), "data").catalog)
+def test_public_data_loads_as_it_is(
+    pickwise, shared_data, workspace, items, opinions, added, left_out
+):
+    workspace.catalogs.add(import_file(shared_data(items), "data").catalog)
     outcome = pickwise("ratings", "add", shared_data(opinions), "--catalog", "data", "--json")
     report = json.loads(outcome.out)
     assert (report["new"], sum(left["rows"] for left in report["left_out"])) == (added, left_out)

@@ -46,12 +46,12 @@ def test_the_transcript_is_the_same_in_every_process_and_makes_no_database(pickw
     assert not db_path.exists()
 
 
-def test_an_added_catalog_is_only_read(pickwise, store, make_catalog, tmp_path):
-    store.catalogs.add(make_catalog(age=("number", [1, 2, 3, 4, 5, 6])))
+def test_an_added_catalog_is_only_read(pickwise, workspace, make_catalog, tmp_path):
+    workspace.catalogs.add(make_catalog(age=("number", [1, 2, 3, 4, 5, 6])))
     (path := tmp_path / "s.toml").write_text('catalog = "test"\nperson = { target = "Item f" }')
-    before = list(store.database.db.conn.iterdump())
+    before = list(workspace.database.db.conn.iterdump())
     assert pickwise("demo", path, "--headless").out.endswith("The choice: Item f\n")
-    assert list(store.database.db.conn.iterdump()) == before
+    assert list(workspace.database.db.conn.iterdump()) == before
 
 
 def test_the_transcript_ends_with_the_running_time(pickwise, tmp_path):

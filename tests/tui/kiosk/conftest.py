@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager, contextmanager
 import pytest
 from textual import events
 
+from engine.lab.studies.reading import load_plan
+from engine.lab.studies.templates import template_text
 from engine.sessions.log import Options
-from engine.studies.reading import load_plan
-from engine.studies.templates import template_text
 from tests.tui.screens.conftest import Player
 from tui.demo.screen import DemoScreen
 from tui.kiosk.app import KioskApp
@@ -104,16 +104,16 @@ def open_kiosk(pin_file, log):
 
 
 @pytest.fixture
-def walk_up(open_kiosk, store, whisky):
+def walk_up(open_kiosk, workspace, whisky):
     def run(catalog=whisky, size=(80, 24), title_seconds=600, demo_speed=1, **options):
-        host = WalkUp(store, catalog, Options(**options), title_seconds, demo_speed)
+        host = WalkUp(workspace, catalog, Options(**options), title_seconds, demo_speed)
         return open_kiosk(host, size)
 
     return run
 
 
 @pytest.fixture
-def study(open_kiosk, store, tmp_path):
+def study(open_kiosk, workspace, tmp_path):
     """A kiosk on a template, with each key of `edits` replaced by its value."""
 
     def run(template="whisky", edits=None, size=(80, 24)):
@@ -122,18 +122,18 @@ def study(open_kiosk, store, tmp_path):
             assert old in text
             text = text.replace(old, new)
         (path := tmp_path / "trial.toml").write_text(text, encoding="utf-8")
-        return open_kiosk(StudyHost(store, load_plan(store, path)), size)
+        return open_kiosk(StudyHost(workspace, load_plan(workspace, path)), size)
 
     return run
 
 
 @pytest.fixture
-def disk_full(store):
+def disk_full(workspace):
     """Inside it, SQLite itself refuses every write."""
 
     @contextmanager
     def refusing():
-        connection = store.database.db.conn
+        connection = workspace.database.db.conn
         connection.execute("PRAGMA query_only = ON")
         try:
             yield

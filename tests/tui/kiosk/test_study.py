@@ -1,7 +1,7 @@
 import pytest
 from textual import events
 
-from engine.studies.visit import Visit
+from engine.lab.studies.visit import Visit
 from tests.tui.kiosk.conftest import IDLE
 from tui.kiosk.study.dialog import DialogPage
 from tui.kiosk.study.form import FormPage
@@ -12,9 +12,9 @@ TO_PERSONALITY = ("enter", "y", "enter", "enter", "enter")
 TO_SEARCH = (*TO_PERSONALITY, *"12345", "enter", "enter")
 
 
-def participants(store):
-    codes = store.database.rows("SELECT participant FROM participants ORDER BY started")
-    return [store.studies.participant(code) for (code,) in codes]
+def participants(workspace):
+    codes = workspace.database.rows("SELECT participant FROM participants ORDER BY started")
+    return [workspace.studies.participant(code) for (code,) in codes]
 
 
 def answers(person):
@@ -42,11 +42,11 @@ async def take_part(visitor):
 @pytest.mark.parametrize(
     ("template", "steps", "dialog"), [("pairwise", 15, "preferences-2"), ("whisky", 10, "search")]
 )
-async def test_a_whole_study_in_each_arm(study, store, template, steps, dialog):
+async def test_a_whole_study_in_each_arm(study, workspace, template, steps, dialog):
     async with study(template) as visitor:
         for number in range(2):
             seen = await take_part(visitor)
-            person = participants(store)[number]
+            person = participants(workspace)[number]
             assert " ".join(person.code) in visitor.text
             assert person.position == steps
             assert answers(person)[dialog]["preferences"] == 2
@@ -57,22 +57,22 @@ async def test_a_whole_study_in_each_arm(study, store, template, steps, dialog):
             assert titles == {visitor.app.kiosk.host.plan.study.title}  # never a catalog's
             await visitor.press("enter")
             assert WAITING in visitor.text
-    assert len({person.arm for person in participants(store)}) == 2
-    assert store.database.rows("SELECT DISTINCT origin FROM sessions") == [("study",)]
+    assert len({person.arm for person in participants(workspace)}) == 2
+    assert workspace.database.rows("SELECT DISTINCT origin FROM sessions") == [("study",)]
 
 
-async def test_consent_has_no_default_and_declining_stores_nothing(study, store):
+async def test_consent_has_no_default_and_declining_stores_nothing(study, workspace):
     async with study() as visitor:
         await visitor.press("enter", "enter", "space")
         assert "Please press y or n." in visitor.text
         await visitor.press("right", "enter")
         assert "Nothing about you has been stored." in visitor.text
     for table in ("participants", "responses", "sessions", "study_versions"):
-        assert store.database.value(f"SELECT count(*) FROM {table}") == 0
+        assert workspace.database.value(f"SELECT count(*) FROM {table}") == 0
 
 
 @pytest.mark.parametrize("size", [(60, 20), (80, 24), (200, 50)])
-async def test_forms_by_mouse_alone(study, store, size):
+async def test_forms_by_mouse_alone(study, workspace, size):
     async with study(size=size) as visitor:
         await visitor.click("Begin")
         await visitor.click("I agree")
@@ -85,12 +85,12 @@ async def test_forms_by_mouse_alone(study, store, size):
         await visitor.click_at(visitor.lines[y].rindex("○"), y)
         await visitor.click("Continue")
         assert "Find a bottle" in visitor.text
-    given = answers(participants(store)[0])
+    given = answers(participants(workspace)[0])
     assert list(given["about"].values()) == ["25-34"]
     assert list(given["personality"]) == [4, 7, 2, 4, 6]
 
 
-async def test_a_form_by_arrows_and_what_is_missing(study, store):
+async def test_a_form_by_arrows_and_what_is_missing(study, workspace):
     async with study() as visitor:
         await visitor.press(*TO_PERSONALITY, "enter")
         assert "Please answer question 1." in visitor.text
@@ -99,7 +99,7 @@ async def test_a_form_by_arrows_and_what_is_missing(study, store):
         )
         assert "Please answer question 3." in visitor.text
         await visitor.press("1", "enter")
-    assert list(answers(participants(store)[0])["personality"]) == [2, 7, 1, 3, 4]
+    assert list(answers(participants(workspace)[0])["personality"]) == [2, 7, 1, 3, 4]
 
 
 async def test_a_held_key_answers_one_question_and_turns_one_page(study):
@@ -128,12 +128,12 @@ async def test_a_double_click_answers_one_question(study):
         assert "4 to go" in visitor.text
 
 
-async def test_idle_keeps_the_visit_and_its_code_resumes_the_same_round(study, store):
+async def test_idle_keeps_the_visit_and_its_code_resumes_the_same_round(study, workspace):
     async with study() as visitor:
         await visitor.press(*TO_SEARCH, "1", "2")
         before = visitor.session.display
         await visitor.stay_away(IDLE)
-        (person,) = participants(store)
+        (person,) = participants(workspace)
         assert WAITING in visitor.text
         await visitor.press("r", *"AAAAAAAAAA", "enter")
         assert "No unfinished visit has that code." in visitor.text
@@ -145,7 +145,7 @@ async def test_idle_keeps_the_visit_and_its_code_resumes_the_same_round(study, s
         assert WAITING in visitor.text
 
 
-async def test_a_dialog_offers_only_its_step_and_keeps_to_its_bounds(study, store):
+async def test_a_dialog_offers_only_its_step_and_keeps_to_its_bounds(study, workspace):
     edits = {"# at_least = 3\n# at_most = 30": "at_least = 2\nat_most = 3"}
     async with study(edits=edits) as visitor:
         await visitor.press(*TO_SEARCH)
@@ -156,29 +156,29 @@ async def test_a_dialog_offers_only_its_step_and_keeps_to_its_bounds(study, stor
         assert "Please give 1 more before going on." in visitor.text
         await visitor.press("n", "c", "2", "3")
         assert "Your whiskies" in visitor.text
-    assert answers(participants(store)[0])["search"]["preferences"] == 3
+    assert answers(participants(workspace)[0])["search"]["preferences"] == 3
 
 
-async def test_accepting_ends_a_dialog_and_a_bookmark_needs_a_choice(study, store):
+async def test_accepting_ends_a_dialog_and_a_bookmark_needs_a_choice(study, workspace):
     async with study(edits={"top = 10": "top = 40\nbookmark = true"}) as visitor:
         await visitor.press(*TO_SEARCH, "1", "a", "enter")
         assert "Please move to one first" in visitor.text
         await visitor.press("end", "up", "d", "escape", "enter")
-    (person,) = participants(store)
+    (person,) = participants(workspace)
     assert answers(person)["search"]["accepted"] == 1
     assert answers(person)["list"]["rank"] == 39
 
 
-async def test_a_failed_save_keeps_the_page_and_its_answers(study, store, disk_full):
+async def test_a_failed_save_keeps_the_page_and_its_answers(study, workspace, disk_full):
     async with study() as visitor:
         await visitor.press(*TO_PERSONALITY, *"76543")
         with disk_full():
             await visitor.press("enter")
         assert "not saved" in visitor.text
         assert "How do you see yourself?" in visitor.text
-        assert "personality" not in {k for k, v in answers(participants(store)[0]).items() if v}
+        assert "personality" not in {k for k, v in answers(participants(workspace)[0]).items() if v}
         await visitor.press("enter")
-    assert list(answers(participants(store)[0])["personality"]) == [7, 6, 5, 4, 3]
+    assert list(answers(participants(workspace)[0])["personality"]) == [7, 6, 5, 4, 3]
 
 
 async def test_long_text_and_markup_can_all_be_read_on_a_small_screen(study):
@@ -194,7 +194,7 @@ async def test_long_text_and_markup_can_all_be_read_on_a_small_screen(study):
 
 
 async def test_a_page_that_cannot_be_opened_is_retried_without_answering_it(
-    study, store, disk_full, monkeypatch
+    study, workspace, disk_full, monkeypatch
 ):
     def page_on_a_full_disk(visit):
         with disk_full():
@@ -209,4 +209,4 @@ async def test_a_page_that_cannot_be_opened_is_retried_without_answering_it(
         assert "Sorry, we can't go on" in visitor.text
         await visitor.press("enter")
         assert "Your participant code" in visitor.text
-    assert [person.position for person in participants(store)] == [1]
+    assert [person.position for person in participants(workspace)] == [1]

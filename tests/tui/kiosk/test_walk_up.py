@@ -10,15 +10,17 @@ from tests.tui.kiosk.conftest import IDLE, PIN
 WAITING = "Find what you like"
 
 
-def origins(store):
-    return [origin for (origin,) in store.database.rows("SELECT origin FROM sessions")]
+def origins(workspace):
+    return [origin for (origin,) in workspace.database.rows("SELECT origin FROM sessions")]
 
 
-def actions(store):
-    return [action for (action,) in store.database.rows("SELECT action FROM trials ORDER BY at")]
+def actions(workspace):
+    return [
+        action for (action,) in workspace.database.rows("SELECT action FROM trials ORDER BY at")
+    ]
 
 
-async def test_one_key_a_result_and_a_clean_slate(walk_up, store):
+async def test_one_key_a_result_and_a_clean_slate(walk_up, workspace):
     async with walk_up(k=4) as visitor:
         assert WAITING in visitor.text
         await visitor.press("x")
@@ -35,21 +37,21 @@ async def test_one_key_a_result_and_a_clean_slate(walk_up, store):
         assert not second.can_undo
         assert (second.options.user, second.evidence) == (None, ())
         assert second.options.seed != first.options.seed
-    assert origins(store) == ["kiosk", "kiosk"]
+    assert origins(workspace) == ["kiosk", "kiosk"]
 
 
 @pytest.mark.parametrize("mode", ["find", "compare"])
-async def test_the_demo_loops_stores_nothing_and_yields_to_a_key(walk_up, store, mode):
+async def test_the_demo_loops_stores_nothing_and_yields_to_a_key(walk_up, workspace, mode):
     async with walk_up(title_seconds=0.05, demo_speed=60, mode=mode) as visitor:
         await visitor.until("Press any key to begin")
         await visitor.until("Your choice")
         visitor.app.kiosk.host.demo_speed = 0.01
         await visitor.until("No need to describe")
-        assert origins(store) == []
+        assert origins(workspace) == []
         await visitor.press("1")
         assert "any key" not in visitor.text
         assert (visitor.session.display.mode, visitor.session.display.cycle) == (mode, 1)
-    assert origins(store) == ["kiosk"]
+    assert origins(workspace) == ["kiosk"]
 
 
 @pytest.mark.parametrize(("size", "strategy"), [(1, "belief"), (2, "critique"), (3, "camf")])
@@ -62,7 +64,7 @@ async def test_the_demo_plays_on_a_tiny_catalog(walk_up, make_catalog, size, str
         assert visitor.session.display.choice in catalog.ids
 
 
-async def test_idle_warns_then_resets_and_keeps_the_answers(walk_up, store):
+async def test_idle_warns_then_resets_and_keeps_the_answers(walk_up, workspace):
     async with walk_up() as visitor:
         await visitor.stay_away(10 * IDLE)
         assert WAITING in visitor.text
@@ -79,19 +81,19 @@ async def test_idle_warns_then_resets_and_keeps_the_answers(walk_up, store):
         await visitor.stay_away(1)
         assert WAITING in visitor.text
         assert len(visitor.app.screen_stack) == 2
-    assert actions(store) == ["pick", "pick"]
+    assert actions(workspace) == ["pick", "pick"]
 
 
-async def test_a_key_held_on_the_attract_screen_answers_nothing(walk_up, store):
+async def test_a_key_held_on_the_attract_screen_answers_nothing(walk_up, workspace):
     async with walk_up() as visitor:
         await visitor.press("1")
         for gap in (0.5, *[0.03] * 20):
             visitor.send(events.Key("1", "1"), gap)
         await visitor.pilot.pause(0.15)
         await visitor.settle()
-        assert actions(store) == []
+        assert actions(workspace) == []
         await visitor.press("1")
-        assert actions(store) == ["pick"]
+        assert actions(workspace) == ["pick"]
 
 
 async def test_no_key_leaves_or_reaches_home(walk_up):
@@ -132,7 +134,7 @@ async def test_the_pin_prompt_outlasts_the_demo_but_not_the_idle_time(walk_up):
         assert WAITING in visitor.text
 
 
-async def test_a_failed_save_is_said_and_the_round_stays(walk_up, store, disk_full, log):
+async def test_a_failed_save_is_said_and_the_round_stays(walk_up, workspace, disk_full, log):
     async with walk_up() as visitor:
         with disk_full():
             await visitor.press("x")
@@ -142,11 +144,11 @@ async def test_a_failed_save_is_said_and_the_round_stays(walk_up, store, disk_fu
         with disk_full():
             await visitor.press("1")
         assert "not saved" in visitor.text
-        assert store.database.path.name not in visitor.text
-        assert (visitor.session.display, actions(store)) == (before, [])
+        assert workspace.database.path.name not in visitor.text
+        assert (visitor.session.display, actions(workspace)) == (before, [])
         await visitor.press("1")
         assert "Round 2 " in visitor.text
-    assert log.path.read_text().count(str(store.database.path)) == 2
+    assert log.path.read_text().count(str(workspace.database.path)) == 2
 
 
 async def test_an_internal_error_goes_to_a_private_log_only(walk_up, log, monkeypatch, capfd):

@@ -5,7 +5,7 @@ import pytest
 from textual import events
 
 from engine.sessions.log import Options
-from engine.sessions.stored import start_session
+from engine.workspace.sessions import start_session
 from tui.app import PickwiseApp
 
 
@@ -63,16 +63,16 @@ def drive():
 
 
 @pytest.fixture
-def play(store, whisky, drive):
+def play(workspace, whisky, drive):
     """The app on a new session."""
 
     def run(catalog=whisky, size=(80, 24), **options):
-        session = start_session(store, catalog, Options(**{"seed": 1, **options}))
-        return drive(PickwiseApp(store, session), size)
+        session = start_session(workspace, catalog, Options(**{"seed": 1, **options}))
+        return drive(PickwiseApp(workspace, session), size)
 
     return run
 
 
 @pytest.fixture
-def home(store, drive):
-    return lambda size=(80, 24): drive(PickwiseApp(store), size)
+def home(workspace, drive):
+    return lambda size=(80, 24): drive(PickwiseApp(workspace), size)

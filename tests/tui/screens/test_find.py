@@ -127,10 +127,10 @@ async def test_places_have_a_map_and_their_credit(play):
         assert re.search(r"┘ \d+ km", player.text)
 
 
-async def test_a_bookmark_is_stored_and_marked(play, store):
+async def test_a_bookmark_is_stored_and_marked(play, workspace):
     async with play() as player:
         await player.press("b", "2")
-        assert [mark.name for mark in store.bookmarks.recent()] == [player.name(1)]
+        assert [mark.name for mark in workspace.bookmarks.recent()] == [player.name(1)]
         assert " 2  ⚑" in player.text
 
 
@@ -144,15 +144,15 @@ async def test_a_small_catalog_ends_gracefully(play, make_catalog):
         assert f"Your choice: {picked}" in player.text
 
 
-async def test_an_answer_that_cannot_be_saved_says_so_and_stays(play, store):
+async def test_an_answer_that_cannot_be_saved_says_so_and_stays(play, workspace):
     async with play() as player:
         shown = player.session.display
-        store.database.db.execute("PRAGMA query_only = ON")
+        workspace.database.db.execute("PRAGMA query_only = ON")
         await player.press("1")
         assert "That answer was not saved" in player.text
         assert "Round 1" in player.text
         assert player.session.display == shown
-        store.database.db.execute("PRAGMA query_only = OFF")
+        workspace.database.db.execute("PRAGMA query_only = OFF")
         await player.press("2")
         assert "Round 2" in player.text
         assert "not saved" not in player.text

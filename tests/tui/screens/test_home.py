@@ -72,10 +72,10 @@ async def test_history_and_bookmarks(home):
         assert f"Your choice: {chosen}" in player.text
 
 
-async def test_a_profile_is_made_and_used(home, store):
+async def test_a_profile_is_made_and_used(home, workspace):
     async with home() as player:
         await player.press("p", "n", *"Ann", "enter", "1", *"25", "enter", "3", "6", "enter")
-        assert store.profiles.traits("Ann") == Traits(age_band="25-34", openness=6)
+        assert workspace.profiles.traits("Ann") == Traits(age_band="25-34", openness=6)
         await player.press("escape", "enter")
         assert player.session.options.user == "Ann"
 
@@ -151,17 +151,17 @@ async def test_a_budget_from_the_command_line_holds_at_home(play):
         assert player.session.options.only == ("price<=moderate",)
 
 
-async def test_a_bookmark_is_removed_from_its_list(home, store):
+async def test_a_bookmark_is_removed_from_its_list(home, workspace):
     async with home() as player:
         await player.press("enter", "b", "1", "escape", "b", "enter", "b")
         assert "No bookmarks here" in player.text
-        assert store.bookmarks.recent() == []
+        assert workspace.bookmarks.recent() == []
 
 
-async def test_a_name_alone_makes_a_profile(home, store):
+async def test_a_name_alone_makes_a_profile(home, workspace):
     async with home() as player:
         await player.press("p", "n", *"Ann", "enter")
-        assert store.profiles.names() == ["Ann"]
+        assert workspace.profiles.names() == ["Ann"]
 
 
 async def test_descriptions_are_whole_and_dialogs_fit_the_smallest_window(home):

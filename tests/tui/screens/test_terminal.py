@@ -15,7 +15,7 @@ def finish(terminal):
     return terminal.child.exitstatus
 
 
-def test_a_whole_dialog_survives_kill_9(store):
+def test_a_whole_dialog_survives_kill_9(workspace):
     with Terminal([*PICKWISE, "find", "--seed", "3"]) as terminal:
         for number, key in enumerate("1122", 1):
             terminal.wait_for(f"Round {number} ", "q quit")
@@ -30,18 +30,18 @@ def test_a_whole_dialog_survives_kill_9(store):
         terminal.send("a")
         terminal.wait_for("Runners-up")
         terminal.send("q")
-        (past,) = store.sessions.history()
+        (past,) = workspace.sessions.history()
         terminal.child.expect_exact(f"Your choice: {past.choice_name} (".encode())
         assert finish(terminal) == 0
 
 
-def test_a_byte_that_is_not_utf_8_is_ignored(store):
+def test_a_byte_that_is_not_utf_8_is_ignored(workspace):
     with Terminal([*PICKWISE, "find"]) as terminal:
         terminal.wait_for("Round 1 ", "q quit")
         terminal.child.send(b"\xff")
         terminal.send("1")
         terminal.wait_for("Round 2 ")
-        assert len(store.sessions.steps(store.sessions.latest())) == 2
+        assert len(workspace.sessions.steps(workspace.sessions.latest())) == 2
 
 
 def test_without_colour_a_list_still_shows_its_cursor():
@@ -57,7 +57,7 @@ def test_without_colour_a_list_still_shows_its_cursor():
         assert [text for text, underlined in marked.items() if underlined] == ["2 cards"]
 
 
-def test_queued_keys_answer_once_and_leaving_says_how_to_resume(store):
+def test_queued_keys_answer_once_and_leaving_says_how_to_resume(workspace):
     with Terminal([*PICKWISE, "find"], environment={"NO_COLOR": "1"}) as terminal:
         terminal.wait_for("Round 1 ", "q quit")
         terminal.send("1" * 20)
@@ -66,5 +66,5 @@ def test_queued_keys_answer_once_and_leaving_says_how_to_resume(store):
         assert {cell.fg for cell in cells} | {cell.bg for cell in cells} == {"default"}
         terminal.send("\x03")
         terminal.child.expect(re.compile(rb"pickwise resume (\w+)\s"))
-        (past,) = store.sessions.history()
+        (past,) = workspace.sessions.history()
         assert (past.session, past.cycles) == (terminal.child.match[1].decode(), 2)

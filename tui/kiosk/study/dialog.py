@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine.studies.dialog import StudySession
-from engine.studies.pages import Dialog
+from engine.lab.studies.dialog import StudySession
+from engine.lab.studies.pages import Dialog
 from tui.kiosk.frame import Heading, key_label, read_all
 from tui.kiosk.visitor import VisitorScreen
 from tui.screens.session.screen import Rules

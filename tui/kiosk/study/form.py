@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.cells import cell_len
 
-from engine.studies.pages import Form, Question
+from engine.lab.studies.pages import Form, Question
 from tui.kiosk.frame import FramedPage, Heading, key_label, moves, window
 from tui.widgets.bars import Command
 from tui.widgets.inks import Ink

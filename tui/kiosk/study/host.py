@@ -7,10 +7,10 @@ from typing import Any
 
 from textual.screen import Screen
 
-from engine.store.store import Store
-from engine.studies.pages import Dialog, Form, Listing, Notice, Page, Reply
-from engine.studies.reading import Plan
-from engine.studies.visit import Visit
+from engine.lab.studies.pages import Dialog, Form, Listing, Notice, Page, Reply
+from engine.lab.studies.reading import Plan
+from engine.lab.studies.visit import Visit
+from engine.workspace.workspace import Workspace
 from tui.kiosk.app import KioskApp
 from tui.kiosk.frame import FramedPage, Heading
 from tui.kiosk.notices import NoticePage, trouble
@@ -26,20 +26,20 @@ from tui.widgets.bars import Command
 class StudyHost:
     """Its attract screen plays no demo, which would show everyone one arm's way of asking."""
 
-    store: Store
+    workspace: Workspace
     plan: Plan
     parting = "If you have a participant code, it lets you go on later."
 
     def attract(self, app: KioskApp) -> Screen[Any]:
         def begin() -> None:
-            _Guide(app, Visit(self.store, self.plan)).turn_page()
+            _Guide(app, Visit(self.workspace, self.plan)).turn_page()
 
         resume = Command("r", partial(self._ask_for_code, app), "I have a code")
         return Welcome(self.plan.study.title, "A study. Will you take part?", begin, [resume])
 
     def _ask_for_code(self, app: KioskApp) -> None:
         def resume(code: str) -> None:
-            app.step(partial(Visit.resume, self.store, self.plan, code), found, prompt.say)
+            app.step(partial(Visit.resume, self.workspace, self.plan, code), found, prompt.say)
 
         def found(visit: Visit) -> None:
             if prompt.is_active:

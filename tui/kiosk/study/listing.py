@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from catalog.model import Catalog
-from engine.studies.pages import Listing
+from engine.lab.studies.pages import Listing
 from tui.kiosk.frame import FramedPage, Heading, key_label, moves, window
 from tui.phrases.items import subtitle
 from tui.screens.details import Details

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from engine.store.profiles import Bookmark
-from engine.store.store import Store
+from engine.workspace.workspace import Workspace
 from tui.phrases.people import catalog_name, outcome, when
 from tui.screens.chooser import Choice, Chooser, Offer, among
 from tui.screens.details import Details
@@ -13,7 +13,7 @@ from tui.widgets.facts import ready_to_draw
 _LATEST = 200
 
 
-def history_chooser(store: Store, user: str | None) -> Chooser[str]:
+def history_chooser(workspace: Workspace, user: str | None) -> Chooser[str]:
     @cache
     def sessions() -> Offer[str]:
         return among(
@@ -23,7 +23,7 @@ def history_chooser(store: Store, user: str | None) -> Chooser[str]:
                     past.session,
                     f"{past.mode} {past.user or ''}",
                 )
-                for past in store.sessions.history(user, _LATEST)
+                for past in workspace.sessions.history(user, _LATEST)
             ]
         )
 
@@ -31,9 +31,9 @@ def history_chooser(store: Store, user: str | None) -> Chooser[str]:
     return Chooser("History", lambda typed: sessions()(typed), empty=empty)
 
 
-def bookmark_chooser(store: Store, user: str | None) -> Chooser[Bookmark]:
+def bookmark_chooser(workspace: Workspace, user: str | None) -> Chooser[Bookmark]:
     def offer(typed: str) -> list[Choice[Bookmark]]:
-        marks = store.bookmarks.recent(user, _LATEST)
+        marks = workspace.bookmarks.recent(user, _LATEST)
         choices = [Choice(m.name, m, f"{catalog_name(m.catalog)}, {when(m.at)}") for m in marks]
         return among(choices)(typed)
 
@@ -41,14 +41,14 @@ def bookmark_chooser(store: Store, user: str | None) -> Chooser[Bookmark]:
 
 
 def details_of(
-    store: Store, mark: Bookmark, run: Callable[[Callable[[], object]], object]
+    workspace: Workspace, mark: Bookmark, run: Callable[[Callable[[], object]], object]
 ) -> Callable[[], Details]:
     """Loads the item as it was when bookmarked. The screen must be made on the event loop.
 
     `run` is given the work of removing the bookmark, if that is asked for.
     """
-    header = store.sessions.header(mark.session)
-    catalog = ready_to_draw(store.catalogs.version(header.catalog, header.version))
+    header = workspace.sessions.header(mark.session)
+    catalog = ready_to_draw(workspace.catalogs.version(header.catalog, header.version))
     row = catalog.row(mark.item)
-    remove = partial(store.bookmarks.toggle, header, mark.item, mark.name)
+    remove = partial(workspace.bookmarks.toggle, header, mark.item, mark.name)
     return partial(Details, catalog, [row], row, partial(run, remove))

@@ -16,11 +16,11 @@ from catalog.text import plain
 from engine.evidence import Mode
 from engine.sessions.log import Options
 from engine.sessions.session import Session
-from engine.sessions.stored import resume_session, start_session
 from engine.store.catalogs import Listing
 from engine.store.profiles import Bookmark
 from engine.store.sessions import Summary
-from engine.store.store import Store
+from engine.workspace.sessions import resume_session, start_session
+from engine.workspace.workspace import Workspace
 from tui.phrases import requests
 from tui.screens.home.view import HomeView, Setting
 from tui.screens.page import Page
@@ -50,10 +50,10 @@ def _listing(path: Path) -> Listing:
 
 class Home(Page[None]):
     def __init__(
-        self, store: Store, play: Callable[[Session], None], last: Session | None = None
+        self, workspace: Workspace, play: Callable[[Session], None], last: Session | None = None
     ) -> None:
         super().__init__()
-        self._store = store
+        self._workspace = workspace
         self._play = play
         self._listings: list[Listing] = []
         self._opened: dict[str, Catalog] = {}
@@ -72,7 +72,7 @@ class Home(Page[None]):
             self._in_background(partial(self._open, last.catalog.name), self._keep_requests)
 
     def on_screen_resume(self) -> None:
-        history = partial(self._store.sessions.history, self._options.user, _RECENT)
+        history = partial(self._workspace.sessions.history, self._options.user, _RECENT)
         self._in_background(history, partial(setattr, self, "_recent"))
 
     def commands(self) -> list[Command]:
@@ -177,9 +177,11 @@ class Home(Page[None]):
 
     def _list_catalogs(self) -> list[Listing]:
         """Bundled and added catalogs, then files played lately, which are read only if chosen."""
-        played = dict.fromkeys(Path(past.catalog) for past in self._store.sessions.history())
+        played = dict.fromkeys(Path(past.catalog) for past in self._workspace.sessions.history())
         files = [path for path in played if path.is_absolute() and os.path.isfile(path)]  # noqa: PTH113 (it takes a folder that can't be read)
-        return self._store.catalogs.listings() + [_listing(path) for path in files[:_RECENT_FILES]]
+        return self._workspace.catalogs.listings() + [
+            _listing(path) for path in files[:_RECENT_FILES]
+        ]
 
     def _keep_requests(self, present: Catalog) -> None:
         """A budget given on the command line still holds for the next session."""
@@ -197,7 +199,7 @@ class Home(Page[None]):
             self._in_background(lambda: ready_to_draw(self._open(name)), keep)
 
     def _open(self, name: str) -> Catalog:
-        return self._opened.get(name) or self._store.catalogs.open(name)
+        return self._opened.get(name) or self._workspace.catalogs.open(name)
 
     def _use(self, catalog: Catalog | None) -> None:
         """Select a catalog, first listing it if it came straight from a file."""
@@ -214,11 +216,11 @@ class Home(Page[None]):
 
     def _start(self, mode: Mode) -> None:
         name, options = self._chosen, replace(self._options, mode=mode)
-        self._begin(lambda: start_session(self._store, self._open(name), options))
+        self._begin(lambda: start_session(self._workspace, self._open(name), options))
 
     def _resume(self, session: str | None) -> None:
         if session is not None:
-            self._begin(partial(resume_session, self._store, session))
+            self._begin(partial(resume_session, self._workspace, session))
 
     def _begin(self, open_session: Callable[[], Session]) -> None:
         def play(session: Session) -> None:
@@ -243,14 +245,14 @@ class Home(Page[None]):
 
         def preview(path: Path | None) -> None:
             if path is not None:
-                self.app.push_screen(Preview(self._store.catalogs, path), self._use)
+                self.app.push_screen(Preview(self._workspace.catalogs, path), self._use)
 
         self.app.push_screen(FileChooser(), preview)
 
     def _show_history(self) -> None:
         from tui.screens.home.past import history_chooser
 
-        self.app.push_screen(history_chooser(self._store, self._options.user), self._resume)
+        self.app.push_screen(history_chooser(self._workspace, self._options.user), self._resume)
 
     def _show_bookmarks(self) -> None:
         from tui.screens.home.past import bookmark_chooser, details_of
@@ -261,11 +263,11 @@ class Home(Page[None]):
         def show(mark: Bookmark | None) -> None:
             if mark is not None:
                 self._in_background(
-                    partial(details_of, self._store, mark, remove),
+                    partial(details_of, self._workspace, mark, remove),
                     lambda make: self.app.push_screen(make()),
                 )
 
-        self.app.push_screen(bookmark_chooser(self._store, self._options.user), show)
+        self.app.push_screen(bookmark_chooser(self._workspace, self._options.user), show)
 
     def _show_profile(self) -> None:
         from tui.screens.home.profile import Profile
@@ -273,7 +275,7 @@ class Home(Page[None]):
         def become(user: str | None) -> None:
             self._options = replace(self._options, user=user)
 
-        self.app.push_screen(Profile(self._store.profiles, self._options.user, become))
+        self.app.push_screen(Profile(self._workspace.profiles, self._options.user, become))
 
     def _show_help(self) -> None:
         from tui.screens.help import Help

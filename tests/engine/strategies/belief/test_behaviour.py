@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from engine.crowd.opinions import Comparisons, Crowd, Opinions, Ratings
-from engine.evaluation.simulated import PEOPLE
 from engine.evidence import Accepted, Choice, Traits
 from engine.sessions.log import Answer, Options
 from engine.sessions.session import Background, Session
+from engine.simulated import PEOPLE
 from engine.strategies.belief.strategy import Belief
 from engine.strategies.protocol import Leaning, Setting, Turn
 

@@ -1,0 +1,1 @@
+"""The laboratory: evaluations, studies, and the records that they leave."""

@@ -1,0 +1,92 @@
+"""One simulated person's dialog with one strategy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.model import Catalog
+from engine.lab.evaluation.dialogs.plan import Plan
+from engine.lab.evaluation.dialogs.queries import Query
+from engine.sessions.log import Answer, Display, Options
+from engine.sessions.session import Session
+from engine.simulated import PEOPLE, Person
+
+CRITIQUE = "critique"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Who meets which strategy."""
+
+    strategy: str
+    person: str = "steady"
+    noise: float = 0.0  # on top of the person's own
+    enough: float = 1.0
+    critiquing: bool = False  # the `critique` strategy always gets critiques
+
+    @property
+    def label(self) -> str:
+        return f"{self.strategy}+crit" if self.critiquing else self.strategy
+
+
+Job = tuple[Trial, Query]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    trace: tuple[float, ...]  # for each cycle, the appeal of the item picked or accepted
+    items: int  # distinct items shown
+    found: bool  # false: the dialog hit the cap
+
+    @property
+    def cycles(self) -> int:
+        return len(self.trace)
+
+
+def cast_person(catalog: Catalog, trial: Trial, query: Query) -> Person:
+    """The same person, whatever the strategy."""
+    eligible = np.arange(len(catalog)) != query.base
+    rng = np.random.default_rng(query.person_seed)
+    person = PEOPLE[trial.person](catalog, query.target, rng, eligible)
+    person.noise += trial.noise
+    person.enough = trial.enough
+    return person
+
+
+def open_dialog(catalog: Catalog, plan: Plan, job: Job) -> tuple[Session, Person]:
+    trial, query = job
+    person = cast_person(catalog, trial, query)
+    options = Options(
+        strategy=trial.strategy,
+        k=plan.k,
+        seed=query.session_seed,
+        query=person.hint(query.hint),
+        exclude=(catalog.ids[query.base],),
+    )
+    return Session.unsaved(catalog, options), person
+
+
+def play(catalog: Catalog, plan: Plan, job: Job) -> Outcome:
+    session, person = open_dialog(catalog, plan, job)
+    critiquing = job[0].critiquing or job[0].strategy == CRITIQUE
+    return converse(person, session.display, session.answer, plan.cap, critiquing)
+
+
+def converse(
+    person: Person,
+    display: Display,
+    respond: Callable[[Answer], Display],
+    cap: int,
+    critiquing: bool = False,
+) -> Outcome:
+    """Answer until the person accepts an item, the cap is reached or nothing is left."""
+    trace: list[float] = []
+    seen: set[str] = set()
+    while True:
+        answer = person.answer(display, critiquing)
+        seen.update(display.shown)
+        trace.append(float(person.appeal[person.catalog.row(answer.item or "")]))
+        found = answer.action == "accept"
+        if found or len(trace) == cap or (display := respond(answer)).done:
+            return Outcome(tuple(trace), len(seen), found)

@@ -1,0 +1,60 @@
+"""A participant's session, held to what the present step of the study allows."""
+
+import time
+
+from catalog.errors import UserError
+from engine.lab.studies.pages import Dialog
+from engine.sessions.log import Answer, Display, Step
+from engine.sessions.session import Session
+
+_NO_PREFERENCE = ("skip", "undo", "accept")
+
+
+class StudySession(Session):
+    """Takes answers only while a preferences step is open, and never undoes past its start."""
+
+    _page: Dialog | None = None
+    _first = 0
+
+    def open(self, page: Dialog, first: int) -> None:
+        """Take answers, from step number `first` on. The response clock starts now."""
+        self._page, self._first = page, first
+        self._shown_at = time.monotonic()
+
+    def close(self) -> None:
+        self._page = None
+
+    def turn_to(self, focus: Answer) -> None:
+        if self.standing[-1].answer != focus:
+            super().answer(focus, seconds=0)
+
+    @property
+    def preferences(self) -> list[Step]:
+        """Those given in this step and not undone."""
+        here = (step for step in self.standing if step.number >= self._first)
+        return [step for step in here if step.answer.action not in _NO_PREFERENCE]
+
+    @property
+    def missing(self) -> int:
+        """How many more preferences are due before the participant may go on."""
+        if self._page is None or self.display.done:
+            return 0
+        return max(self._page.at_least - len(self.preferences), 0)
+
+    @property
+    def full(self) -> bool:
+        """Whether this step has all the preferences that it takes."""
+        return self._page is not None and len(self.preferences) == self._page.at_most
+
+    @property
+    def can_undo(self) -> bool:
+        return self.standing[-1].number >= self._first and super().can_undo
+
+    def answer(self, answer: Answer, seconds: float | None = None) -> Display:
+        if self._page is None or answer.action not in self._page.actions:
+            raise UserError("That is not part of this step of the study.")
+        if self.full and answer.action not in ("undo", "accept"):
+            raise UserError("That is all for this step. Please go on.")
+        if answer.action == "accept" and self.missing:
+            raise UserError(f"Please give {self.missing} more before choosing.")
+        return super().answer(answer, seconds)

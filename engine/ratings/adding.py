@@ -1,0 +1,116 @@
+"""`ratings add`, from a path to a report."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from catalog.collector import collector_paused
+from catalog.errors import UserError
+from catalog.model import Catalog
+from catalog.readers import Table, read_table
+from catalog.text import plain
+from engine.ratings.changes import Changes
+from engine.ratings.columns import Naming, is_category, understand_columns
+from engine.ratings.items import catalog_from, item_matcher
+from engine.ratings.reading import OpinionFile
+from engine.ratings.scale import Scale
+from engine.ratings.shapes import in_rows
+from engine.workspace.workspace import Workspace
+
+_MOST_EXAMPLES = 20
+
+
+@dataclass(frozen=True)
+class Omission:
+    reason: str
+    rows: int
+    first_row: int
+    distinct: int  # how many different values
+    examples: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    catalog: str
+    made_catalog: bool
+    kind: str  # ratings or comparisons
+    new: int
+    changed: int
+    known: int  # there already
+    people: int
+    items: int
+    scale: Scale | None
+    outside_scale: int
+    columns: dict[str, str]  # role: header
+    context: dict[str, str]  # factor: header
+    unused: list[str]
+    left_out: list[Omission]
+    notes: list[str]  # what the reader passed over or assumed
+
+
+@collector_paused()
+def add_ratings(workspace: Workspace, path: Path, reference: str, naming: Naming) -> Report:
+    """All or nothing. The caller trains the crowd's models afterwards."""
+    table = read_table(path, naming.reading)
+    if len(table.headers) < 2:
+        raise UserError(
+            f"{path.name} has no rows of several columns, such as user, item and rating."
+            " Add them, or name its --separator."
+        )
+    catalog, made = _catalog(workspace, reference, path, table, naming)
+    match = item_matcher(catalog)
+    if (reshaped := in_rows(table, naming, match)) is not table:
+        table, naming = reshaped, replace(naming, columns={})
+    factors = [*workspace.ratings.factors(catalog.name), *catalog.spec.context]
+    roles = understand_columns(table.headers, naming, factors, catalog.spec.noun)
+    read = OpinionFile(table, roles, catalog, match, naming)
+    with workspace.database.writing():
+        if made:
+            workspace.catalogs.add(catalog)
+        changes = workspace.ratings.add(plain(path.name), read)
+    used = roles.used | set(roles.categories if made else ())
+    return _report(read, changes, made, [h for h in table.headers if h not in used], table.notes)
+
+
+def _catalog(
+    workspace: Workspace, reference: str, path: Path, table: Table, naming: Naming
+) -> tuple[Catalog, bool]:
+    """The catalog, and whether it had to be made from the file's category columns."""
+    listed = reference.casefold() in (
+        entry.name.casefold() for entry in workspace.catalogs.listings()
+    )
+    try:
+        return workspace.catalogs.open(reference), False
+    except UserError as error:
+        if listed or Path(reference).suffix or Path(reference).name != reference:
+            raise
+        roles = any(map(is_category, table.headers)) and understand_columns(table.headers, naming)
+        if not roles or not roles.categories or "item" not in roles.headers:
+            raise UserError(f"{error} `pickwise catalog add` makes a new one.") from None
+    cells = dict(zip(table.headers, table.columns, strict=True))
+    return catalog_from(workspace.catalogs.free_name(reference), path, cells, roles), True
+
+
+def _report(
+    read: OpinionFile, changes: Changes, made: bool, unused: list[str], notes: list[str]
+) -> Report:
+    left_out = [
+        Omission(reason, left.rows, left.first, len(left.values), [*left.values][:_MOST_EXAMPLES])
+        for reason, left in read.left_out.items()
+    ]
+    return Report(
+        catalog=read.catalog.name,
+        made_catalog=made,
+        kind="ratings" if "rating" in read.roles.headers else "comparisons",
+        new=changes.new,
+        changed=changes.changed,
+        known=changes.known,
+        people=len({given.user.casefold() for given in read.opinions}),
+        items=len({item for given in read.opinions for item in given[1:3] if item is not None}),
+        scale=changes.scale,
+        outside_scale=changes.outside,
+        columns=read.roles.headers,
+        context=read.roles.factors,
+        unused=unused,
+        left_out=left_out,
+        notes=notes,
+    )

@@ -1,0 +1,61 @@
+"""The situation that each opinion was given in."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+
+from catalog.inference.values import Values, spelling_key
+from catalog.text import by_code, folded, plain
+from engine.ratings.columns import squeezed
+
+_LARGEST_CODEBOOK = 100_000  # bytes
+_MOST_CODEBOOKS = 20
+
+
+def read_contexts(
+    cells: Mapping[str, Sequence[str]], declared: Mapping[str, Sequence[str]], count: int
+) -> list[str]:
+    """Each row's context as JSON, from each factor's column."""
+    factors = sorted(cells)
+    if not factors:
+        return ["{}"] * count
+    rows = list(zip(*(cells[factor] for factor in factors), strict=True))
+    known = {factor: Values(factor, cells[factor]).counts for factor in factors}
+    written = {}
+    for row in set(rows):
+        given = ((f, text) for f, text in zip(factors, row, strict=True) if text in known[f])
+        context = {f: _condition(text, declared.get(f, ())) for f, text in given}
+        written[row] = msgspec.json.encode(context).decode()
+    return [written[row] for row in rows]
+
+
+def _condition(text: str, declared: Sequence[str]) -> str:
+    """The catalog's spelling if it has one."""
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+    spellings = {folded(condition): condition for condition in declared} | by_code(declared)
+    return spellings.get(folded(text), spelling_key(text))
+
+
+def conditions_of(
+    header: str, cells: Sequence[str], codebook: Mapping[str, list[str]]
+) -> list[str]:
+    """A column's conditions: the codebook's names if it holds codes, else its own values."""
+    values = sorted({_condition(text, ()) for text in Values(header, cells).counts})
+    names = codebook.get(squeezed(header), [])
+    codes = {str(code) for code in range(1, len(names) + 1)}
+    return names if codes.issuperset(values) else values
+
+
+def codebook_beside(path: Path) -> dict[str, list[str]]:
+    """Lines such as `mood: happy, sad` in the text files next to a data file."""
+    codebook = {}
+    for notes in islice(sorted(path.parent.glob("*.txt")), _MOST_CODEBOOKS):
+        if notes != path and notes.is_file() and notes.stat().st_size <= _LARGEST_CODEBOOK:
+            text = notes.read_text(encoding="utf-8", errors="replace")
+            for factor, listed in re.findall(r"(?m)^([\w ]+):(.+,.+)$", text):
+                names = [re.sub("^(with|a) ", "", plain(name)) for name in listed.split(",")]
+                codebook[squeezed(factor)] = names
+    return codebook

@@ -1,0 +1,1 @@
+"""One open database: its stored sessions, and when its crowds are trained."""

@@ -1,0 +1,113 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from catalog.similarity import between
+from engine.evidence import Critique
+from engine.sessions.log import Answer, Display, Options
+from engine.sessions.session import Session
+from engine.simulated import PEOPLE
+from engine.strategies.critiquing import satisfying
+
+
+def cast(name, catalog, target=0, seed=0, eligible=None):
+    return PEOPLE[name](catalog, target, np.random.default_rng(seed), eligible)
+
+
+def showing(items, mode="find"):
+    return Display(mode, 1, "start", tuple(items), ())
+
+
+def picks(person, items, times=2000):
+    answers = Counter(person.answer(showing(items)).item for _ in range(times))
+    return {item: count / times for item, count in answers.items()}
+
+
+@pytest.fixture
+def line(make_catalog):
+    """Items a to k, evenly spaced: their similarities to a are 1, 0.9, ... 0."""
+    return make_catalog(size=11, x=("number", list(map(float, range(11)))))
+
+
+def test_a_steady_person_judges_by_the_catalogs_similarity(whisky):
+    for target in range(0, len(whisky), 97):
+        wanted = between(whisky, np.array([target]))[0]
+        assert cast("steady", whisky, target).appeal == pytest.approx(wanted, abs=1e-6)
+
+
+def test_they_pick_the_nearest_and_accept_the_target(line):
+    person = cast("steady", line)
+    assert person.answer(showing("fck")) == Answer("pick", "c")
+    assert person.answer(showing("fak")) == Answer("accept", "a")
+    person.enough = 0.8
+    assert person.answer(showing("fck")) == Answer("accept", "c")
+    assert person.answer(showing("fdk")) == Answer("pick", "d")
+
+
+def test_a_twin_satisfies_but_a_missing_cell_does_not(make_catalog):
+    catalog = make_catalog(x=("number", [1.0, 1.0, 1.0, 5.0]), y=("category", [*"pp", None, "q"]))
+    person = cast("steady", catalog)
+    assert [person.is_content_with(row) for row in range(4)] == [True, True, False, False]
+
+
+def test_comparing_they_pick_tie_and_rate(line):
+    person = cast("steady", line, target=5)
+    assert person.answer(showing("af", "compare")) == Answer("pick", "f")
+    assert person.answer(showing("eg", "compare")) == Answer("tie")
+    assert [cast("steady", line).stars(item) for item in "adfhk"] == [5, 4, 3, 2, 1]
+
+
+def test_noise_confuses_only_near_items(line):
+    # 0.9 × 0.8 is above 0.5 × 1.2, but not above 0.8 × 1.2.
+    assert picks(cast("noisy", line), "bf") == {"b": 1}
+    assert picks(cast("noisy", line), "bc")["c"] == pytest.approx(0.249, abs=0.03)
+
+
+def test_one_pick_in_ten_slips(line):
+    shares = picks(cast("clumsy", line), "bfk")
+    assert shares == pytest.approx({"b": 0.9, "f": 0.05, "k": 0.05}, abs=0.02)
+
+
+def test_percentiles_count_the_items_in_between(make_catalog):
+    catalog = make_catalog(x=("number", [10.0, 11.0, 12.0, 13.0, 4.0]))
+    assert cast("steady", catalog).answer(showing("de")).item == "d"
+    assert cast("percentile", catalog).answer(showing("de")).item == "e"
+
+
+def test_private_weights_differ_between_people_but_keep_the_target_best(whisky):
+    one, other = (cast("private", whisky, 7, seed).appeal for seed in (1, 2))
+    assert one[7] == pytest.approx(1) == other[7]
+    assert np.abs(one - other).max() > 0.05
+
+
+def test_a_narrow_person_notices_two_or_three_features(whisky):
+    noticed = {int(cast("narrow", whisky, 7, seed).parts.any(axis=1).sum()) for seed in range(20)}
+    assert noticed == {2, 3}
+
+
+def test_a_linear_taste_wants_an_eligible_extreme_and_hints_at_the_next(line):
+    eligible = np.arange(11) < 10
+    people = [cast("linear", line, 5, seed, eligible) for seed in range(10)]
+    assert {(p.target, p.hint({"x": 5.0})["x"]) for p in people} == {(0, 1.0), (9, 8.0)}
+
+
+def test_a_fickle_person_turns_to_an_item_not_yet_shown(line):
+    person = cast("fickle", line)
+    answers = [person.answer(showing(items)) for items in ("abc", "ade", "afg", "ahi")]
+    assert answers == [Answer("pick", "a")] * 3 + [Answer("pick", "i")]
+    assert line.ids[person.target] in "jk"
+    assert person.answer(showing("ijk")) == Answer("accept", line.ids[person.target])
+
+
+@pytest.mark.parametrize("name", PEOPLE)
+def test_everyone_gets_there_on_true_critiques(whisky, name):
+    session = Session.unsaved(whisky, Options(strategy="critique", seed=1))
+    person = cast(name, whisky, 300)
+    while not session.display.done:
+        answer = person.answer(session.display, critiquing=True)
+        if answer.action == "critique":
+            critique = Critique(whisky.row(answer.item), answer.feature, answer.direction)
+            assert satisfying(whisky, critique)[person.target]
+        session.answer(answer)
+    assert person.is_content_with(whisky.row(session.display.choice))
