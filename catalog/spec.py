@@ -1,6 +1,6 @@
 """What a catalog's TOML says: kinds, weights, labels, units, words, context and goals."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 class Feature(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     kind: str
     weight: Annotated[float, Meta(ge=0, le=1e6)] = 1.0  # 0: shown, never compared
+    better: Literal["lower", "higher", "neither"] | None = None  # None: go by the header
     label: str = ""
     unit: str = ""
     range: tuple[float, float] | None = None  # a fixed scale, which cards draw as a bar
@@ -28,6 +29,13 @@ class Goal(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     context: dict[str, str] = {}
 
 
+class Suits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Limits, such as setting=indoors. An item that meets any one is a good or a poor fit."""
+
+    good: tuple[str, ...] = ()
+    poor: tuple[str, ...] = ()
+
+
 class Spec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     title: str = ""
     description: str = ""
@@ -41,4 +49,6 @@ class Spec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     locality: str = ""  # the feature that names the town, for "near Merano"
     features: dict[str, Feature] = {}
     context: dict[str, tuple[str, ...]] = {}  # factor: its conditions
+    suits: dict[str, dict[str, Suits]] = {}  # by factor, then by condition
+    usually: Suits | None = None  # what suits most people in any situation
     goals: dict[str, Goal] = {}

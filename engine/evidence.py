@@ -42,6 +42,8 @@ class Wish(_Given):
     """Soft hints: feature values that the person would like."""
 
     values: Mapping[str, Cell]
+    # Wishes for as low (-1) or as high (1) as can be. `values` has the extreme cell for each.
+    ends: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

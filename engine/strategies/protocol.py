@@ -65,6 +65,8 @@ class Insight:
     favourite: int  # the row likeliest to be the one
     confidence: float  # the chance that it is
     settled: bool  # more questions are unlikely to change the top of the ranking
+    good_enough: bool = False  # nothing unseen is likely to be clearly better than the favourite
+    priorities: tuple[str, ...] = ()  # the features that seem to matter most, in that order
 
 
 class Strategy(Protocol):
