@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 
 import pytest
 from pytest import approx
@@ -134,7 +135,7 @@ def test_charts_keep_long_arm_names_and_a_ranks_own_scale(pickwise, study_file, 
 
 
 def test_without_scipy_the_report_says_what_to_install(pickwise, study_file, monkeypatch):
-    monkeypatch.setattr("tui.commands.study.find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "scipy", None)
     assert "lab extra" in pickwise("study", "report", study_file()).err
 
 
