@@ -2,8 +2,10 @@ import random
 from itertools import accumulate
 
 import pytest
+from textual import events
+from textual.screen import Screen
 
-from tui.screens.session.key_guard import KeyGuard
+from tui.screens.session.key_guard import GuardedApp, KeyGuard, now
 
 
 def answers(presses, painting=0.02, slow=False):
@@ -59,3 +61,52 @@ def test_deliberate_presses_of_one_key_all_count(gap):
 def test_a_press_after_letting_go_counts():
     held = [(0, "1"), *((0.5 + n / 30, "1") for n in range(16))]
     assert answers([*held, (1.2, "1"), (1.4, "2")]) == 3
+
+
+class Question(Screen):
+    GUARDED = ("1",)
+    BINDINGS = (("1", "app.count"), ("2", "app.count"))
+    ready_since = 0.0
+
+
+class Counting(GuardedApp):
+    answers = 0
+
+    def on_mount(self):
+        self.push_screen(Question())
+
+    def action_count(self):
+        self.answers += 1
+
+
+async def send(player, key, *times):
+    """Presses at these seconds, on a clock that has run out already."""
+    start = now() - 10
+    for at in times:
+        event = events.Key(key, key)
+        event.time = start + at
+        await player.app.on_event(event)
+    await player.settle()
+    await player.settle()
+
+
+async def test_the_app_lets_a_held_key_through_once_if_its_screen_guards_it(drive):
+    hold = [0, *(0.5 + n / 30 for n in range(9))]
+    async with drive(Counting()) as player:
+        await send(player, "1", *hold)
+        assert player.app.answers == 1
+        await send(player, "2", *hold)
+        assert player.app.answers == 1 + len(hold)
+
+
+async def test_the_app_delivers_a_press_that_only_looked_like_a_repeat(drive):
+    async with drive(Counting()) as player:
+        await send(player, "1", 0, 0.5)
+        assert player.app.answers == 2
+
+
+async def test_the_app_drops_a_press_made_before_the_question_was_drawn(drive):
+    async with drive(Counting()) as player:
+        player.app.screen.ready_since = now()
+        await send(player, "1", 0)
+        assert player.app.answers == 0
