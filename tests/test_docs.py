@@ -53,9 +53,12 @@ def test_shell_examples_run(page, newcomer):
     assert newcomer("bash", "-e", "-c", "".join(blocks(page.read_text("utf-8"), "sh")))
 
 
-def test_the_python_example_runs(newcomer):
-    (example,) = blocks(MANUAL, "python")
-    assert newcomer(sys.executable, "-c", example).count("'") == 6
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p.read_text("utf-8"), "python")], ids=lambda p: p.name
+)
+def test_python_examples_run_as_one_script(page, newcomer, tmp_path):
+    (tmp_path / "example.py").write_text("\n".join(blocks(page.read_text("utf-8"), "python")))
+    assert newcomer(sys.executable, "example.py")
 
 
 def test_the_sql_example_runs(workspace, whisky):

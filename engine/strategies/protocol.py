@@ -27,6 +27,7 @@ class Setting:
     traits: Traits = field(default_factory=Traits)
     past: Sequence[Evidence] = ()  # from this profile's earlier sessions, oldest first
     opened_in: Mode = "find"
+    last_shown: Sequence[int] = ()  # every item of this profile's previous session
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ class Strategy(Protocol):
     modes: ClassVar[tuple[Mode, ...]]
     carries: ClassVar[bool] = False  # whether find mode keeps the pick on screen
     fits: ClassVar[tuple[Fit, ...]] = ()  # the crowd models that it reads, to be trained ahead
+    revision: ClassVar[int] = 1  # raised when its behaviour changes, so that studies can tell
 
     def __init__(self, setting: Setting) -> None: ...
 

@@ -24,6 +24,7 @@ _SETTLED = 0.8
 class Belief(Strategy):
     modes: ClassVar[tuple[Mode, ...]] = ("find", "compare")
     carries = True
+    revision = 2
     fits = (fit_crowd_prior,)
 
     def __init__(self, setting: Setting) -> None:
