@@ -1,17 +1,19 @@
 """The dialog experiments' findings, as tables and charts."""
 
 import math
+from itertools import zip_longest
 
 import click
 
 from catalog.model import Catalog
 from catalog.text import plain
+from engine.lab.charts import Bars, Chart, Lines
 from engine.lab.evaluation.dialogs.calibration import SURE, Agreement, Calibration
 from engine.lab.evaluation.dialogs.experiments import NOISES, THRESHOLDS, Finding, Trace
 from engine.lab.evaluation.dialogs.lengths import Comparison, Lengths
 from engine.lab.evaluation.dialogs.plan import Plan
-from engine.lab.evaluation.intervals import Estimate
-from tui.charts import Bars, Chart, Lines, print_chart
+from engine.lab.intervals import Estimate
+from tui.charts import print_bars
 from tui.commands.output import print_table
 
 # For each comparison: its title, what its groups are, and their places if they lie on a line.
@@ -36,15 +38,20 @@ def print_plan(catalog: Catalog, plan: Plan) -> None:
 def print_finding(experiment: str, finding: Finding) -> None:
     if isinstance(finding, Comparison):
         _print_comparison(experiment, finding)
-    elif isinstance(finding, dict):
+    elif isinstance(finding, Trace):
+        columns = ([f"{s:.2f}" for s in line] for line in finding.similarities.values())
+        rows = ([cycle, *row] for cycle, row in enumerate(zip_longest(*columns), 1))
+        title = f"Each pick's similarity to the target, {finding.target}"
+        print_table(["Cycle", *finding.similarities], rows, title)
+        click.echo()
+    else:
         for strategy, calibration in finding.items():
             _print_calibration(strategy, calibration)
         if not finding:
             click.echo("Calibration: none of these strategies stated a confidence.\n")
     for stem, chart in charts_of(experiment, finding).items():
-        if not stem.endswith("-items"):  # the tables have these, and a terminal is short of room
-            print_chart(chart)
-            click.echo()
+        if isinstance(chart, Bars) and stem.endswith("-cycles"):
+            print_bars(chart)
 
 
 def charts_of(experiment: str, finding: Finding) -> dict[str, Chart]:

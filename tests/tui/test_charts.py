@@ -1,33 +1,21 @@
 import math
 
-import pytest
-from rich.cells import cell_len
-
-from engine.lab.evaluation.intervals import Estimate
-from tui.charts import Bars, Lines
+from engine.lab.charts import Bars
+from engine.lab.intervals import Estimate
+from tui.charts import print_bars
 
 
-def lines_of(chart, width):
-    return chart.draw(width).plain.splitlines()
+def test_bars_are_in_proportion_and_skip_what_is_unknown(capsys):
+    print_bars(Bars("Cycles", ["a", "b"], {"x": [Estimate(2, 1, 3), math.nan], "y": [4, 1]}))
+    title, *rows = capsys.readouterr().out.strip().splitlines()
+    assert title == "Cycles"
+    assert [row[:7] for row in rows] == ["a x 2.0", "  y 4.0", "b y 1.0"]
+    assert [row.count("█") for row in rows] == [36, 72, 18]
 
 
-def test_bars_are_in_proportion_and_skip_what_is_unknown():
-    chart = Bars("Cycles", ["a", "b"], {"x": [Estimate(2, 1, 3), math.nan], "y": [4, 1]})
-    assert lines_of(chart, 17) == ["Cycles", "a x ████ 2.0", "  y ████████ 4.0", "b y ██ 1.0"]
-
-
-def test_lines_have_their_own_marks_from_corner_to_corner():
-    drawn = lines_of(Lines("T", "Cycle", [1, 2, 3], {"up": [0, 5, 10], "short": [10]}, ".0f"), 25)
-    assert drawn[1] == "10 ┤○" + " " * 18 + "·●"
-    assert drawn[11] == " 0 ┤●·"
-    assert drawn[-2].split() == ["1", "Cycle", "3"]
-    assert drawn[-1].split() == ["●", "up", "○", "short"]
-
-
-@pytest.mark.parametrize("values", [[0.0], [math.nan], [-1.0], [1e6]])
-def test_odd_values_and_labels_stay_plain_and_within_the_width(values):
+def test_labels_stay_plain(capsys):
     name = "[/b]\x1b[31m宽"
-    for chart in (Bars(name, [name * 9], {name: values}), Lines(name, name, [1], {name: values})):
-        drawn = lines_of(chart, 40)
-        assert drawn[0] == "[/b]宽"
-        assert all("\x1b" not in line and cell_len(line) <= 40 for line in drawn)
+    print_bars(Bars(name, [name], {name: [0.0]}))
+    out = capsys.readouterr().out
+    assert out.count("[/b]宽") == 3
+    assert "\x1b" not in out

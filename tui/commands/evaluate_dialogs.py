@@ -83,6 +83,7 @@ def dialogs(
     \b
       pickwise evaluate dialogs whisky -e efficiency -n 60
     """
+    from engine.lab.charts import save_figure
     from engine.lab.evaluation.dialogs.experiments import Experiments
     from tui.findings import charts_of, print_finding, print_plan
 
@@ -101,8 +102,6 @@ def dialogs(
         if not as_json:
             print_finding(name, finding)
         if figures:
-            from tui.figures import save_figure
-
             for stem, chart in charts_of(name, finding).items():
                 save_figure(chart, figures / f"{stem}.png")
     if as_json:

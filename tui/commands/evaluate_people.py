@@ -78,8 +78,7 @@ def people(
 
 
 def _show(results: "Results") -> None:
-    from engine.lab.evaluation.people.tables import ANSWERS, TITLES, by_questions, headlines
-    from tui.charts import Lines, print_chart
+    from engine.lab.evaluation.people.tables import by_questions, headlines
 
     click.echo(
         f"{plain(results.catalog)}: {results.people} people with opinions on"
@@ -90,7 +89,3 @@ def _show(results: "Results") -> None:
         if table.rows:
             print_table(table.headers, table.rows, table.title)
             click.echo()
-    answers, curves = next(iter(results.answers.items()))
-    if series := {method: curve["reciprocal_rank"] for method, curve in curves.items()}:
-        title = f"{TITLES['reciprocal_rank']}. {ANSWERS[answers]}"
-        print_chart(Lines(title, "questions", range(results.questions + 1), series, ".2f"))

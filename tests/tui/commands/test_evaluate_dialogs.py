@@ -24,7 +24,14 @@ def test_tables_charts_and_figures(pickwise, tmp_path):
     folder = tmp_path / "new" / "figures"
     chosen = ("-e", "Efficiency,trace", "-e", "calibration", "-p", "narrow")
     out = pickwise(*QUICK, *chosen, "--figures", folder).out
-    for expected in ("difficult", "Capped", "█", "● belief", "70-90%", "reaches 80%"):
+    for expected in (
+        "difficult",
+        "Capped",
+        "█",
+        "the target",
+        "70-90%",
+        "reaches 80%",
+    ):
         assert expected in out
     assert "nan" not in out.split()
     assert len(list(folder.iterdir())) == 5

@@ -11,7 +11,7 @@ import numpy as np
 from catalog.model import Catalog
 from engine.lab.evaluation.dialogs.plan import Plan
 from engine.lab.evaluation.dialogs.play import Job, open_dialog
-from engine.lab.evaluation.intervals import Estimate, ratio_interval, share_interval
+from engine.lab.intervals import Estimate, ratio_interval, share_interval
 
 PICKS = 15
 SURE = 0.8

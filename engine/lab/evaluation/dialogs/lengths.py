@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.lab.evaluation.dialogs.play import Outcome
-from engine.lab.evaluation.intervals import Estimate, mean_interval, ratio_interval
+from engine.lab.intervals import Estimate, mean_interval, ratio_interval
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from catalog.arrays import Floats
 from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.crowd.opinions import Opinions
-from engine.lab.evaluation.intervals import Estimate, mean_interval
 from engine.lab.evaluation.parallel import Report, parallel_map
 from engine.lab.evaluation.people.panel import Panel
 from engine.lab.evaluation.people.replay import MEASURES, Outcome, Plan, replay_fold
+from engine.lab.intervals import Estimate, mean_interval
 from engine.strategies import DEFAULT
 
 CATCH_UP = ("gamma", 15)  # whose reciprocal rank to reach, after how many questions

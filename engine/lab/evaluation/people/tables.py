@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import isnan
 from typing import NamedTuple
 
-from engine.lab.evaluation.intervals import Estimate
 from engine.lab.evaluation.people.measures import NDCG_DEPTH
 from engine.lab.evaluation.people.results import CATCH_UP, Curves, Results
+from engine.lab.intervals import Estimate
 
 ANSWERS = {"faithful": "Faithful answers", "flipped": "One answer in ten flipped"}
 TITLES = {

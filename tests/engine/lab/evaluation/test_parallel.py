@@ -1,7 +1,12 @@
+import os
+import subprocess
+import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 
+import engine
 from engine.lab.evaluation.parallel import parallel_map
 
 
@@ -16,3 +21,27 @@ def test_results_keep_their_order_and_progress_reaches_the_end(workers):
 def test_a_workers_error_reaches_the_caller():
     with pytest.raises(ValueError, match="seven"):
         parallel_map(int, ["1", "seven"], workers=2)
+
+
+WAITING = """
+import os, time
+from engine.lab.evaluation.parallel import parallel_map
+
+def wait(_):
+    print(os.getpid(), flush=True)
+    time.sleep(600)
+
+if __name__ == "__main__":
+    parallel_map(wait, [1, 2], workers=2)
+"""
+
+
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_workers_end_with_their_parent(tmp_path, ending):
+    (script := tmp_path / "waiting.py").write_text(WAITING)
+    environment = os.environ | {"PYTHONPATH": str(Path(engine.__file__).parents[1])}
+    parent = subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, env=environment)
+    assert len({int(parent.stdout.readline()) for _ in range(2)}) == 2
+    getattr(parent, ending)()
+    # The pipe closes only when the last process that holds it has ended.
+    assert parent.communicate(timeout=60)[0] == b""

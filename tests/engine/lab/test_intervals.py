@@ -4,18 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from engine.lab.evaluation.intervals import (
+from engine.lab.intervals import (
     Estimate,
     mean_interval,
     ratio_interval,
     share_interval,
-    student_quantile,
 )
-
-
-@pytest.mark.parametrize("freedom", [1, 2, 5, 40, 1249, 10**6])
-def test_students_quantile_agrees_with_scipy(freedom):
-    assert student_quantile(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-5)
 
 
 def test_mean_of_three_values():
