@@ -14,5 +14,4 @@ PLACE_KINDS: dict[str, dict[str, str]] = {
     "shops": {"shop": ".+"},
 }
 USUAL_KINDS = ("restaurants", "cafes", "bars", "sights")
-NOMINATIM = "https://nominatim.openstreetmap.org"
 OVERPASS = "https://overpass-api.de/api/interpreter"

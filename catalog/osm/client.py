@@ -1,90 +1,149 @@
 """Asking a public service politely: say who is asking, and back off when it is busy."""
 
+import html
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from http.client import HTTPException, IncompleteRead
 from importlib.metadata import version
-from urllib.error import HTTPError
-from urllib.parse import urlsplit
-from urllib.request import Request, urlopen
+from string import punctuation
+from textwrap import shorten
+from urllib.parse import quote, unquote, urlencode
+from urllib.request import getproxies, proxy_bypass
+
+import urllib3
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ProtocolError
+from urllib3.util import Url, parse_url
 
 from catalog.errors import UserError
 from catalog.sources import FILE_BYTES
+from catalog.text import plain
 
 _BUSY = (429, 502, 503, 504)
-_TRIES = 3
+_FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+_RETRIES = 2
+_REDIRECTS = 5
+_TIMEOUT = urllib3.Timeout(connect=20, read=200)
 _PUBLIC_PAUSE = 30.0  # what the public Overpass servers demand after a 429
 _OWN_PAUSE = 1.0
 _LONGEST_PAUSE = 120.0
+_ERROR_PAGE_BYTES = 8000
 
 
 @dataclass(frozen=True)
 class Client:
     say: Callable[[str], None]
-    timeout: float = 200.0
     contact: str = ""
 
-    def fetch(self, service: str, url: str, form: bytes | None = None) -> bytes:
+    def fetch(self, service: str, url: str, form: Mapping[str, str] | None = None) -> bytes:
         """The whole reply to a GET, or to a POST if there is a form."""
-        tried = 0
-        while True:
-            tried += 1
-            try:
-                return self._ask(service, url, form)
-            except HTTPError as error:
-                error.close()
-                pause = _pause_after(service, url, error, tried)
-                self.say(f"{service} is busy ({error.code}). Trying again in {pause:.0f} s.")
-                time.sleep(pause)
-            except IncompleteRead:
-                raise UserError(f"The reply from {service} was cut short. Try again.") from None
-            except (OSError, HTTPException, ValueError) as error:
-                cause = getattr(error, "reason", error)
-                raise UserError(
-                    f"Can't reach {service} ({cause}). Check the connection and the address."
-                ) from None
-
-    def _ask(self, service: str, url: str, form: bytes | None) -> bytes:
-        if urlsplit(url).scheme not in ("http", "https"):
+        if not url.lower().startswith(("http://", "https://")):
             raise UserError(f"The address of {service} must start with https:// or http://.")
-        about = "; ".join(filter(None, ("terminal recommender", self.contact)))
-        agent = f"Pickwise/{version('pickwise')} ({about})"
-        with urlopen(Request(url, form, {"User-Agent": agent}), timeout=self.timeout) as reply:
-            content: bytes = reply.read(FILE_BYTES + 1)
-            if len(content) > FILE_BYTES:
-                raise UserError(f"The reply from {service} is too large. Ask for a smaller place.")
-            if reply.length:
-                raise IncompleteRead(content)
-        return content
+        try:
+            with _connections(parse_url(url)) as connections:
+                reply = connections.request(
+                    "POST" if form else "GET",
+                    url,
+                    body=urlencode(form) if form else None,
+                    headers={"User-Agent": self._agent} | (_FORM if form else {}),
+                    timeout=_TIMEOUT,
+                    retries=self._retries(service, url),
+                    preload_content=False,
+                )
+                with reply:
+                    return _content(service, reply)
+        except (HTTPError, ValueError) as error:
+            cause = error.reason if isinstance(error, MaxRetryError) else error
+            raise UserError(
+                f"Can't reach {service} ({(cause and cause.__cause__) or cause}). "
+                "Check the connection and the address."
+            ) from None
+
+    @property
+    def _agent(self) -> str:
+        contact = quote(plain(self.contact), safe=punctuation + " ")  # a header is ASCII
+        about = "; ".join(filter(None, ("terminal recommender", contact)))
+        return f"Pickwise/{version('pickwise')} ({about})"
+
+    def _retries(self, service: str, url: str) -> urllib3.Retry:
+        say = self.say
+
+        class Patience(urllib3.Retry):
+            """urllib3's own first retry is immediate, and its waits are silent."""
+
+            def sleep(self, response: urllib3.BaseHTTPResponse | None = None) -> None:
+                assert response is not None  # only a status is retried
+                if (asked := _retry_after(response)) > _LONGEST_PAUSE:
+                    raise _refusal(service, response)
+                pause = max(asked, least_pause(url) * (_RETRIES - (self.status or 0)))
+                say(f"{service} is busy ({response.status}). Trying again in {pause:.0f} s.")
+                time.sleep(pause)
+
+        return Patience(
+            total=None,
+            connect=0,
+            read=0,
+            other=0,
+            redirect=_REDIRECTS,
+            status=_RETRIES,
+            status_forcelist=_BUSY,
+            allowed_methods=None,  # a query changes nothing, even by POST
+            raise_on_status=False,
+        )
 
 
 def least_pause(url: str) -> float:
     """Seconds before the first retry. Only a server on this machine is nobody else's."""
-    is_own = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+    is_own = parse_url(url).host in ("localhost", "127.0.0.1", "[::1]")
     return _OWN_PAUSE if is_own else _PUBLIC_PAUSE
 
 
-def _pause_after(service: str, url: str, error: HTTPError, tried: int) -> float:
-    if error.code not in _BUSY:
-        raise UserError(
-            f"{service} refused the request ({error.code} {error.reason}). "
-            "Check its address, or try again later."
-        ) from None
-    asked = _seconds(error.headers.get("Retry-After", ""))
-    if tried == _TRIES or asked > _LONGEST_PAUSE:
-        when = f"in {asked:.0f} s" if asked > 0 else "later"
-        raise UserError(f"{service} is busy ({error.code}). Try again {when}.") from None
-    return max(asked, least_pause(url) * tried)
+def _connections(url: Url) -> urllib3.PoolManager:
+    """Through the system's proxy, which urllib3 does not look up by itself."""
+    proxy = getproxies().get(url.scheme or "")
+    if not proxy or proxy_bypass(url.netloc or ""):
+        return urllib3.PoolManager()
+    address = parse_url(proxy if "://" in proxy else f"http://{proxy}")
+    login = urllib3.make_headers(proxy_basic_auth=address.auth and unquote(address.auth))
+    return urllib3.ProxyManager(address.url, proxy_headers=login)
 
 
-def _seconds(retry_after: str) -> float:
-    """The header holds seconds or a date."""
-    if retry_after.strip().isdecimal():
-        return float(retry_after)
+def _content(service: str, reply: urllib3.BaseHTTPResponse) -> bytes:
+    if reply.status != 200:
+        raise _refusal(service, reply)
+    content = bytearray()
     try:
-        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
-    except (ValueError, TypeError):
-        return 0.0
+        for part in reply.stream():
+            content += part
+            if len(content) > FILE_BYTES:
+                raise UserError(f"The reply from {service} is too large. Ask for a smaller place.")
+    except ProtocolError:
+        raise UserError(f"The reply from {service} was cut short. Try again.") from None
+    return bytes(content)
+
+
+def _refusal(service: str, reply: urllib3.BaseHTTPResponse) -> UserError:
+    if reply.status in _BUSY:
+        asked = _retry_after(reply)
+        when = f"in {asked:.0f} s" if asked else "later"
+        return UserError(f"{service} is busy ({reply.status}). Try again {when}.")
+    if reply.status in (401, 403, 406):
+        mend = "It does not serve you as you are: read its usage policy, or name another server."
+    else:
+        mend = "Try again later." if reply.status >= 500 else "Check its address and version."
+    reason = _reason(reply.read(_ERROR_PAGE_BYTES).decode(errors="replace"))
+    status = f"{reply.status} {reply.reason}" + (f": {reason}" if reason else "")
+    return UserError(f"{service} refused the request ({status}). {mend}")
+
+
+def _reason(page: str) -> str:
+    """The words of an error page. Overpass puts its licence before the word "Error"."""
+    words = html.unescape(re.sub(r"(?is)<head>.*</head>|<[^<>]*>", " ", page))
+    return shorten(plain(words[max(words.find("Error"), 0) :]), 300, placeholder="…")
+
+
+def _retry_after(reply: urllib3.BaseHTTPResponse) -> float:
+    with suppress(InvalidHeader):
+        return urllib3.Retry().get_retry_after(reply) or 0
+    return 0

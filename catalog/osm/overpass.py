@@ -1,7 +1,6 @@
 """Fetching a town's places."""
 
 from collections.abc import Iterable
-from urllib.parse import urlencode
 
 import msgspec
 
@@ -36,7 +35,7 @@ def query(town: Match, kinds: Iterable[str], radius: float | None) -> str:
 
 
 def fetch_places(client: Client, address: str, text: str) -> Table:
-    reply = client.fetch("Overpass", address, urlencode({"data": text}).encode())
+    reply = client.fetch("Overpass", address, {"data": text})
     try:
         document = msgspec.json.decode(reply)
     except (msgspec.DecodeError, UnicodeError, RecursionError):

@@ -3,7 +3,7 @@
 import click
 
 from catalog.errors import UserError
-from catalog.osm.choices import NOMINATIM, OVERPASS, PLACE_KINDS, USUAL_KINDS
+from catalog.osm.choices import OVERPASS, PLACE_KINDS, USUAL_KINDS
 from catalog.text import folded, plain
 from tui.commands.catalog_output import save_and_report
 from tui.commands.options import database_option, json_option, open_workspace
@@ -11,6 +11,7 @@ from tui.commands.options import database_option, json_option, open_workspace
 
 @click.command()
 @click.argument("town")
+@click.option("--at", metavar="LAT,LON", help="The town's centre, which needs no geocoder.")
 @click.option("--name", help="What to call the catalog. Default: the town's name.")
 @click.option(
     "--kind",
@@ -34,11 +35,11 @@ from tui.commands.options import database_option, json_option, open_workspace
 )
 @click.option(
     "--nominatim-url",
-    default=NOMINATIM,
+    default="",
     envvar="PICKWISE_NOMINATIM_URL",
     show_envvar=True,
     metavar="URL",
-    help="The service that finds the town.",
+    help="A geocoder that finds the town by its name. There is no default.",
 )
 @click.option(
     "--overpass-url",
@@ -53,6 +54,7 @@ from tui.commands.options import database_option, json_option, open_workspace
 @database_option
 def osm(
     town: str,
+    at: str | None,
     name: str | None,
     kinds: tuple[str, ...],
     match: int,
@@ -67,7 +69,7 @@ def osm(
 
     from catalog.importing import import_table
     from catalog.osm.client import Client
-    from catalog.osm.nominatim import find_town
+    from catalog.osm.nominatim import find_town, town_at
     from catalog.osm.overpass import fetch_places, query, radius_for
 
     def say(line: str) -> None:
@@ -78,13 +80,14 @@ def osm(
     workspace = open_workspace()
     short = folded(town.split(",")[0]).replace(" ", "-")
     name = workspace.catalogs.free_name(short if name is None else name)
-    client = Client(say, contact=plain(contact))
-    matches = find_town(client, nominatim_url, town)
+    client = Client(say, contact)
+    matches = [town_at(town, at)] if at is not None else find_town(client, nominatim_url, town)
     if match > len(matches):
         raise UserError(f"There is no match {match} for {town!r}. Give 1 to {len(matches)}.")
     found = matches[match - 1]
     radius = radius_for(found, radius)
-    say(f"Matched {found}" + (f", and {radius:g} km around it." if radius else "."))
+    place = f"Matched {found}" if at is None else f"Looking at {found.lat:g}, {found.lon:g}"
+    say(f"{place}, and {radius:g} km around it." if radius else f"{place}.")
     for number, other in enumerate(matches, start=1):
         if other is not found:
             say(f"  --match {number} would be {other}")

@@ -14,6 +14,7 @@ TOWNS = [
     CITY | {"osm_type": "relation", "osm_id": 47207},
     CITY | {"display_name": "Bolzano Novarese", "osm_type": "node", "osm_id": 9},
 ]
+PIZZERIA = CITY | {"display_name": "Pizzeria Bolzano", "category": "amenity", "osm_type": "node"}
 TAGS = {"name": "Inn", "amenity": "cafe", "cuisine": "ice_cream;Pizza", "diet:vegan": "only"}
 PLACES = {"elements": [{"type": "way", "id": 1, "center": {"lat": 46, "lon": 11}, "tags": TAGS}]}
 
@@ -44,15 +45,17 @@ def service(pickwise, monkeypatch, tmp_path):
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}"
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("PICKWISE_OVERPASS_URL", url + "/api")
+    monkeypatch.delenv("PICKWISE_NOMINATIM_URL", raising=False)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path)
     monkeypatch.setattr(client, "time", SimpleNamespace(sleep=state.pauses.append))
 
-    def fetch(*replies, town="Bolzano", flags=()):
+    def fetch(*replies, town="Bolzano", flags=(), geocoder=url):
         state.replies += replies
-        addresses = ("--nominatim-url", url, "--overpass-url", url + "/api")
-        return pickwise("catalog", "osm", town, "--name", "town", *addresses, *flags)
+        named = ("--nominatim-url", geocoder) if geocoder else ()
+        return pickwise("catalog", "osm", town, "--name", "town", *named, *flags)
 
-    state.fetch = fetch
+    state.fetch, state.url = fetch, url
     yield state
     server.shutdown()
     server.server_close()
@@ -101,8 +104,68 @@ def test_the_town_is_looked_up_once_and_a_point_gets_a_radius(service):
     assert "(around:5000,46.5000000,11.3500000)" in service.asked[2][1]
 
 
+def test_there_is_no_default_geocoder(service):
+    status, _, error = service.fetch(geocoder=None)
+    assert status and not service.asked and error.count("\n") == 1
+    assert "https://operations.osmfoundation.org/policies/nominatim/" in error
+    assert "1 request a second" in error and "--at LAT,LON" in error
+
+
+@pytest.mark.parametrize("typed", ["-33.92,18.42", "-33.92, 18.42"])
+def test_coordinates_need_no_geocoder(service, typed):
+    assert service.fetch(reply(PLACES), flags=["--at", typed], geocoder=None).status == 0
+    [(path, form, _)] = service.asked
+    assert path == "/api" and "(around:5000,-33.9200000,18.4200000)" in form
+
+
+@pytest.mark.parametrize("typed", ["", "Bolzano", "46.5", "95,11", "nan,11", "46,5,11,3"])
+def test_coordinates_that_are_none_ask_nobody(service, typed):
+    assert "latitude and longitude" in service.fetch(flags=["--at", typed]).err
+    assert not service.asked
+
+
+def test_a_pizzeria_is_not_the_town(service):
+    out = service.fetch(reply([PIZZERIA, *TOWNS]), reply(PLACES)).out
+    assert "featureType=settlement" in service.asked[0][0]
+    assert "Matched Bolzano, Italy" in out and "Pizzeria" not in out
+
+
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_a_redirect_keeps_the_query(service, status):
+    moved = reply(b"", status, Location="/moved")
+    assert service.fetch(reply(TOWNS), moved, reply(PLACES)).status == 0
+    _, first, second = service.asked
+    assert second == ("/moved", *first[1:]) and "out center" in second[1]
+
+
+@pytest.mark.parametrize(
+    ("status", "page", "reason"),
+    [
+        (400, b"<p>ODbL.</p><p><b>Error</b>: line 1: &quot;nwr&quot;</p>", 'Error : line 1: "nwr"'),
+        (403, b"<head><title>x</title></head><h1>Access\n\x1b[31mblocked</h1>", "Access blocked"),
+        (406, b"Set a better agent", "Not Acceptable: Set a better agent"),
+    ],
+)
+def test_a_refusal_gives_the_servers_reason_and_is_not_retried(service, status, page, reason):
+    error = service.fetch(reply(TOWNS), reply(page, status)).err
+    assert reason in error and "again" not in error and len(service.asked) == 2
+
+
+def test_any_contact_can_be_sent(service):
+    flags = ["--contact", "žofia@例え.example"]
+    assert service.fetch(reply(TOWNS), reply(PLACES), flags=flags).status == 0
+    assert "žofia@例え.example" in unquote_plus(service.asked[0][2])
+
+
+def test_the_systems_proxy_is_used(service, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", service.url)
+    assert service.fetch(reply(TOWNS), reply(PLACES)).status == 0
+    assert service.asked[1][0] == service.url + "/api"  # only a proxy is given the whole address
+
+
 def test_it_backs_off(service):
-    busy = reply(b"", 429, Retry_After="7"), reply(b"", 504)
+    busy = reply(b"", 429, Retry_After="7"), reply(b"", 504, Retry_After="soon")
     assert service.fetch(reply(TOWNS), *busy, reply(PLACES)).status == 0
     assert service.pauses == [7, 2]
     assert client.least_pause(OVERPASS) == 30
@@ -111,7 +174,9 @@ def test_it_backs_off(service):
 @pytest.mark.parametrize(
     ("replies", "message"),
     [
-        ([reply([])], "no place called"),
+        ([reply([])], "no town called"),
+        ([reply([PIZZERIA])], "no town called"),
+        ([reply(b"", 302, Location="/again")] * 6, "too many redirects"),
         ([reply(b"", 403)], "Nominatim refused"),
         ([reply([TOWNS[0] | {"osm_id": "1);out;"}])], "not a list of places"),
         ([reply(TOWNS), *[reply(b"", 504)] * 3], "busy (504)"),
