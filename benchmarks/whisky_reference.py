@@ -16,7 +16,6 @@ Row = dict[str, str]
 
 TOP = Path(__file__).parents[1]
 CATALOG = TOP / "catalog" / "bundled" / "whisky.csv"
-REFERENCE = TOP.parent / "shared" / "data" / "whisky-reference"
 
 SCOTCH_REGIONS = frozenset(
     {"Campbeltown", "Highlands", "Islands", "Islay", "Lowlands", "Scotland", "Speyside"}
@@ -105,6 +104,11 @@ def read_listings(folder: Path) -> Iterator[Listing]:
         yield Listing.parse(row["name"])
     for row in read_rows(folder / "vinmonopolet-whisky.csv", ";"):
         yield Listing.parse(row["Varenavn"], row["Alkohol"])
+    yield from shop_list(folder)
+
+
+def shop_list(folder: Path) -> Iterator[Listing]:
+    """What British Columbia's liquor shops listed in December 2025."""
     for row in read_rows(folder / "bc-liquor-whisky.csv"):
         yield Listing.parse(row["PRODUCT_LONG_NAME"], row["PRODUCT_ALCOHOL_PERCENT"])
 
@@ -134,6 +138,14 @@ def strength_agrees(row: Row, listings: list[Listing]) -> bool | None:
 def confirmations(folder: Path) -> list[tuple[Row, list[Listing]]]:
     listings = list(read_listings(folder))
     return [(row, listings_of(row, listings)) for row in scotch_rows()]
+
+
+def on_the_shelves(folder: Path) -> dict[str, list[tuple[Row, bool]]]:
+    """By our label of availability, each row and whether the 2025 shop list has it."""
+    listings, labelled = list(shop_list(folder)), defaultdict(list)
+    for row in read_rows(CATALOG):
+        labelled[row["availability"]].append((row, bool(listings_of(row, listings))))
+    return labelled
 
 
 def standard_bottlings(rows: list[Row]) -> list[Row]:
@@ -177,13 +189,14 @@ def share(label: str, verdicts: list[bool]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", action="store_true", help="show each row with its listings")
-    show_rows = parser.parse_args().rows
-    if not REFERENCE.is_dir():
-        parser.error("needs ../shared/data/whisky-reference")
+    parser.add_argument("--data", type=Path, required=True, help="holds whisky-reference/")
+    given = parser.parse_args()
+    if not (folder := given.data / "whisky-reference").is_dir():
+        parser.error(f"there is no folder {folder}")
 
-    checked = confirmations(REFERENCE)
+    checked = confirmations(folder)
     strengths = [strength_agrees(row, found) for row, found in checked]
-    if show_rows:
+    if given.rows:
         for (row, found), agrees in zip(checked, strengths, strict=True):
             verdict = (
                 "unconfirmed" if not found else "strength differs" if agrees is False else "ok"
@@ -193,8 +206,18 @@ def main() -> None:
     print(share("Scotch rows confirmed by name and age", [bool(found) for _, found in checked]))
     print(share("Same strength, where both state one", [s for s in strengths if s is not None]))
 
-    count, agreement = flavour_agreement(REFERENCE)
-    _, standard = flavour_agreement(REFERENCE, standard_only=True)
+    shelves = on_the_shelves(folder)
+    for label in ("on sale", "limited", "discontinued"):
+        print(
+            share(
+                f"In the 2025 shop list, of those labelled {label}",
+                [sold for _, sold in shelves[label]],
+            )
+        )
+    print("  namely:", ", ".join(row["name"] for row, sold in shelves["discontinued"] if sold))
+
+    count, agreement = flavour_agreement(folder)
+    _, standard = flavour_agreement(folder, standard_only=True)
     print(f"Spearman's rho against Wishart, over {count} distilleries (all, standard bottlings):")
     for flavour, rho in agreement.items():
         theirs = " + ".join(WISHART_COLUMNS[flavour])

@@ -1,4 +1,5 @@
 import re
+from statistics import mean
 
 import pytest
 
@@ -8,10 +9,14 @@ from benchmarks.whisky_reference import (
     Listing,
     confirmations,
     listings_of,
+    on_the_shelves,
     read_rows,
     scotch_rows,
     strength_agrees,
 )
+from catalog.bundled import load_bundled
+from catalog.limits import allowed
+from catalog.situations import suitability
 
 ROWS = read_rows(CATALOG)
 FLAVOURS = list(WISHART_COLUMNS)
@@ -26,6 +31,7 @@ CELL_PATTERNS = {
     "abv": r"|[4-6]\d(\.\d)?",
     "cask": rf"|({CASKS})(\|({CASKS}))*",
     "price": "budget|moderate|premium|luxury|collector",
+    "availability": "on sale|limited|discontinued",
     "fame": "[123]",
     "note": r"\S.{8,58}\S",
 } | dict.fromkeys(FLAVOURS, r"[0-4](\.5)?|5")
@@ -91,3 +97,17 @@ def test_public_lists_confirm_most_scotch_rows(shared_data):
         row for row, found in checked if found and strength_agrees(row, found) is not False
     ]
     assert len(confirmed) >= 0.8 * len(checked)
+
+
+def test_availability_is_a_limit_and_a_lean_but_is_not_compared():
+    whisky = load_bundled("whisky")
+    bottles = [whisky.row(item) for item in ("ardbeg-10", "springbank-21", "ardbeg-galileo")]
+    assert list(allowed(whisky, ["availability=on sale"])[bottles]) == [True, False, False]
+    assert list(suitability(whisky, {})[bottles]) == [1, 0, -1]
+    assert whisky.spec.features["availability"].weight == 0
+
+
+def test_the_shop_has_few_bottles_that_are_labelled_discontinued(shared_data):
+    shelves = on_the_shelves(shared_data("whisky-reference"))
+    listed = {label: mean(sold for _, sold in rows) for label, rows in shelves.items()}
+    assert listed["discontinued"] < 0.05 < 0.2 < listed["limited"] < listed["on sale"]
