@@ -1,12 +1,11 @@
-"""Checks the bundled South Tyrol places against Wikivoyage and OpenStreetMap listings.
+"""Checks the bundled South Tyrol places against Wikivoyage, OpenStreetMap and Wikidata."""
 
-Run from the top of the checkout: python -m benchmarks.south_tyrol_reference
-"""
-
+import argparse
 import csv
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -17,22 +16,26 @@ from catalog.text import folded
 
 TOP = Path(__file__).parents[1]
 CATALOG = TOP / "catalog" / "bundled" / "south-tyrol.csv"
-REFERENCE = TOP.parent / "shared" / "data" / "south-tyrol-reference"
 
 LEAST_LIKENESS = 90
 NEAR_KM = 1.0
+DOUBTFUL_KM = 10.0  # a namesake that lies nearer than this may be the place itself
 _KM_PER_DEGREE = 111.2
 
 # Everyday German and Italian words in English. They are replaced inside compounds too.
 _ENGLISH = {
+    "abtei": "abbey",
     "alltagskultur": "everyday culture",
     "bergbau": "mining",
     "bergwerk": "mine",
     "brauerei": "brewery",
+    "burg": "castle",
     "cantina": "winery",
+    "festung": "fortress",
     "hutte": "hut",
     "kellerei": "winery",
     "kirche": "church",
+    "klamm": "gorge",
     "kloster": "abbey",
     "krippen": "nativity",
     "mineralien": "mineral",
@@ -40,6 +43,7 @@ _ENGLISH = {
     "rifugio": "hut",
     "ruine": "ruins",
     "schloss": "castle",
+    "schlucht": "gorge",
     "schul": "school",
     "seilbahn": "cable car",
     "stadt": "town",
@@ -51,11 +55,9 @@ _ENGLISH = {
 _FOREIGN = re.compile("|".join(_ENGLISH))
 # Words that one source adds to a name and another omits. "Hotel" and "camping" are not among
 # them: a hotel named after a lake does not confirm the lake.
-_OPTIONAL = {
-    *("am", "in", "fur", "of", "zum", "zur"),
-    *("buschenschank", "gasthaus", "gasthof", "pizzeria", "restaurant"),
-    *("castle", "centre", "gorge", "ruins", "visitor"),
-}
+_EATERY = {"buschenschank", "gasthaus", "gasthof", "pizzeria", "restaurant"}
+_SIGHT = {"castle", "centre", "gorge", "ruins", "visitor"}
+_OPTIONAL = {"am", "in", "fur", "of", "zum", "zur"} | _EATERY | _SIGHT
 
 
 class Place(NamedTuple):
@@ -86,8 +88,12 @@ def read_catalog() -> list[Place]:
 def read_listings(folder: Path) -> list[Place]:
     return [
         # A bracket holds a height or a town, not a part of the name.
-        Place(row["name"].partition("(")[0].strip(), float(row["lat"]), float(row["lon"]))
-        for file in ("wikivoyage-listings.csv", "osm-eateries.csv")
+        Place(row["name"].partition("(")[0].strip(), float(row[north]), float(row[east]))
+        for file, north, east in (
+            ("wikivoyage-listings.csv", "lat", "lon"),
+            ("osm-eateries.csv", "lat", "lon"),
+            ("wikidata-places.csv", "latitude", "longitude"),
+        )
         for row in read_rows(folder / file)
     ]
 
@@ -98,28 +104,33 @@ def kilometres_between(one: Place, other: Place) -> float:
     return _KM_PER_DEGREE * math.hypot(one.latitude - other.latitude, east)
 
 
-def _english_words(name: str) -> set[str]:
-    return set(_FOREIGN.sub(lambda word: f" {_ENGLISH[word[0]]} ", folded(name)).split())
+@cache
+def _english_words(name: str) -> frozenset[str]:
+    return frozenset(_FOREIGN.sub(lambda word: f" {_ENGLISH[word[0]]} ", folded(name)).split())
 
 
 def names_agree(place: Place, listing: Place) -> bool:
     """Whether the whole names are alike, in any word order and with or without the town."""
-    names = [_english_words(each.name) - _OPTIONAL for each in (place, listing)]
+    names = [_english_words(each.name) for each in (place, listing)]
+    if names[0] & _EATERY and names[1] & _SIGHT and not names[1] & _EATERY:
+        return False  # an inn is often named after the castle next door
     for ignored in (set(), _english_words(place.town)):
-        ours, theirs = (" ".join(sorted(words - ignored)) for words in names)
+        ours, theirs = (" ".join(sorted(words - _OPTIONAL - ignored)) for words in names)
         if ours and fuzz.ratio(ours, theirs) >= LEAST_LIKENESS:
             return True
     return False
 
 
-def confirm(places: Iterable[Place], listings: Sequence[Place]) -> list[Match]:
+def confirm(
+    places: Iterable[Place], listings: Sequence[Place], within: float = NEAR_KM
+) -> list[Match]:
     """Each place that has a near listing of the same name, with the nearest such listing."""
     matches = []
     for place in places:
         candidates = [
             Match(place, listing, kilometres)
             for listing in listings
-            if (kilometres := kilometres_between(place, listing)) <= NEAR_KM
+            if (kilometres := kilometres_between(place, listing)) <= within
             and names_agree(place, listing)
         ]
         if candidates:
@@ -128,13 +139,20 @@ def confirm(places: Iterable[Place], listings: Sequence[Place]) -> list[Match]:
 
 
 def main() -> None:
-    places = read_catalog()
-    matches = confirm(places, read_listings(REFERENCE))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="holds south-tyrol-reference/")
+    if not (folder := parser.parse_args().data / "south-tyrol-reference").is_dir():
+        parser.error(f"there is no folder {folder}")
+    places, listings = read_catalog(), read_listings(folder)
+    matches = confirm(places, listings)
     for place, listing, kilometres in matches:
         print(f"{place.name:36} {listing.name:40} {kilometres * 1000:4.0f} m")
     metres = [match.kilometres * 1000 for match in matches]
     print(f"\nConfirmed: {len(matches)} of {len(places)} ({len(matches) / len(places):.0%})")
     print(f"Position error: median {median(metres):.0f} m, largest {max(metres):.0f} m")
+    unconfirmed = sorted(set(places) - {match.place for match in matches})
+    for place, listing, kilometres in confirm(unconfirmed, listings, DOUBTFUL_KM):
+        print(f"Doubtful: {place.name} lies {kilometres:.1f} km from {listing.name}")
 
 
 if __name__ == "__main__":

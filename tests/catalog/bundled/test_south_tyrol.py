@@ -83,6 +83,12 @@ def test_places_lie_in_the_provinces_bounds_and_near_the_rest_of_their_town():
             assert kilometres_between(one, other) < 15, (one, other)
 
 
+def test_places_near_a_border_are_in_their_own_municipality():
+    towns = {row["id"]: row["town"] for row in ROWS}
+    assert towns["vinschger-bauernladen"] == "Naturno / Naturns"
+    assert towns["schluter-hut"] == "Funes / Villnöss"
+
+
 def test_distance_from_bolzano_to_merano():
     bolzano, merano = Place("Bolzano", 46.498, 11.355), Place("Merano", 46.671, 11.160)
     assert kilometres_between(bolzano, merano) == pytest.approx(24.3, abs=0.1)
@@ -93,6 +99,7 @@ def test_distance_from_bolzano_to_merano():
     [
         ("Juval Castle", "Schloß Juval", 0.001, True),
         ("Bolzano School Museum", "Schulmuseum", 0.001, True),
+        ("Restaurant Schöneck", "Burg Schöneck", 0.001, False),
         ("Juval Castle", "Schloss Juval", 0.02, False),
         ("Gilfenklamm Gorge", "Camping Gilfenklamm", 0.001, False),
         ("Bolzano School Museum", "Stadtmuseum Bozen", 0.001, False),
@@ -104,7 +111,7 @@ def test_a_listing_confirms_only_the_same_name_nearby(ours, theirs, north, confi
     assert bool(confirm([place], [Place(theirs, 46.5 + north, 11.35)])) == confirmed
 
 
-def test_public_listings_confirm_a_quarter_of_the_places(shared_data):
+def test_public_listings_confirm_a_hundred_places(shared_data):
     matches = confirm(read_catalog(), read_listings(shared_data("south-tyrol-reference")))
-    assert len(matches) / len(ROWS) >= 0.25
+    assert len(matches) >= 100
     assert len({match.listing for match in matches}) == len(matches)
