@@ -7,12 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from textual.app import App
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.worker import WorkerFailed
 
+from catalog.words import tr
 from engine.sessions.session import Session
 from engine.workspace.workspace import Workspace
+from tui.screens.session.key_guard import GuardedApp
 from tui.screens.session.screen import SessionScreen
 from tui.widgets.inks import COLOURLESS, DARK, LIGHT
 
@@ -21,7 +23,7 @@ def _forgiving_decoder(encoding: str) -> partial[codecs.IncrementalDecoder]:
     return partial(codecs.getincrementaldecoder(encoding), errors="ignore")
 
 
-class BaseApp(App[None]):
+class BaseApp(GuardedApp):
     """The look that Pickwise's screens need, with no screen of its own."""
 
     TITLE = "Pickwise"
@@ -31,6 +33,8 @@ class BaseApp(App[None]):
         Binding("ctrl+c", "quit", priority=True),
         Binding("ctrl+t", "switch_theme", priority=True),
     ]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (60, "-wide")]  # noqa: RUF012 (Textual's type)
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-tall")]  # noqa: RUF012
 
     def __init__(self) -> None:
         # Without the terminal's own colours, Textual answers NO_COLOR by painting in greys.
@@ -44,6 +48,20 @@ class BaseApp(App[None]):
         self.register_theme(LIGHT)
         light = os.environ.get("PICKWISE_THEME", "").lower() == "light"
         self.theme = COLOURLESS if self.no_color else LIGHT.name if light else DARK.name
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return {"quiet": "ansi_default", "line": "ansi_default"}
+
+    def get_key_display(self, binding: Binding) -> str:
+        if binding.key_display:
+            return tr(binding.key_display)
+        names = {"escape": tr("esc"), "enter": tr("enter"), "space": tr("space"), "tab": tr("tab")}
+        return names.get(binding.key) or super().get_key_display(binding)
+
+    def on_key(self, event: events.Key) -> None:
+        """Caps lock makes no difference."""
+        if event.key.isupper():
+            self.simulate_key(event.key.lower())
 
     def action_switch_theme(self) -> None:
         if not self.no_color:

@@ -2,18 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input, OptionList
 
 from catalog.errors import UserError
 from catalog.text import folded, plain
+from catalog.words import tr
 from tui.screens.dialog import Dialog
-from tui.widgets.bars import Command
-from tui.widgets.lines import Line, paragraph
-from tui.widgets.sheet import Sheet
+from tui.widgets.parts import inked, words
 
 T = TypeVar("T")
 
@@ -50,44 +50,75 @@ def among(choices: Sequence[Choice[T]]) -> Offer[T]:
     return offer
 
 
+class _Search(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "screen.move('cursor_down')", "move", key_display="↑↓"),
+        Binding("up", "screen.move('cursor_up')"),
+        Binding("pagedown", "screen.move('page_down')"),
+        Binding("pageup", "screen.move('page_up')"),
+        Binding("enter", "screen.choose", "choose"),
+    ]
+
+
 class Chooser(Dialog[T]):
     """`offer` runs off the event loop; a UserError from it is shown in place of the list."""
 
-    def __init__(
-        self, heading: str, offer: Offer[T], hint: str = "Type to narrow the list", empty: str = ""
-    ) -> None:
+    DEFAULT_CSS = f"""
+    Chooser {{
+        #box {{ height: {_SHORTEST}; max-width: 90; }}
+        #content {{ height: 1fr; padding: 0 1; }}
+        Input {{ margin-bottom: 1; }}
+        &.-short Input {{ margin-bottom: 0; }}
+        OptionList {{ height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }}
+    }}
+    """
+
+    def __init__(self, heading: str, offer: Offer[T], hint: str = "", empty: str = "") -> None:
         super().__init__(heading)
         self._offer = offer
-        self._empty = empty or "Nothing matches. Try fewer letters."
-        self._message = "Looking…"
+        self._empty = empty or tr("Nothing matches. Try fewer letters.")
+        self._message = words(tr("Looking…"), "muted")
         self._choices: Sequence[Choice[T]] = ()
         self._listed_for: str | None = None
         self._height = _SHORTEST
         self._listing = asyncio.Lock()
-        self._input = Input(
-            placeholder=hint, compact=True, max_length=_LONGEST_TYPED, select_on_focus=False
+        self._input = _Search(
+            placeholder=hint or tr("Type to narrow the list"),
+            compact=True,
+            max_length=_LONGEST_TYPED,
+            select_on_focus=False,
         )
-        self._list = OptionList(compact=True)
+        self._list = OptionList(classes="cursor")
         self._list.can_focus = False
 
     def content(self) -> ComposeResult:
-        yield self._input
-        yield Sheet(self.draw, id="text")
-        yield self._list
+        yield from (self._input, self._message, self._list)
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        return paragraph(self._message, width, "muted")
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enter may come before the list does."""
+        waiting = self._listed_for != self._input.value
+        return action not in ("move", "choose") or waiting or bool(self._choices)
 
-    def commands(self) -> list[Command]:
-        moves, listed = self._list, bool(self._choices)
-        return [
-            Command("down", moves.action_cursor_down, "move" * listed, cap="↑↓"),
-            Command("up", moves.action_cursor_up),
-            Command("pagedown", moves.action_page_down),
-            Command("pageup", moves.action_page_up),
-            Command("enter", self._submit, "choose" * listed),
-            Command("escape", self.close, "back"),
-        ]
+    def action_move(self, how: str) -> None:
+        self.with_current(lambda _: getattr(self._list, f"action_{how}")())
+
+    def action_choose(self) -> None:
+        self.with_current(self.chosen)
+
+    def with_current(self, then: Callable[[T], object]) -> None:
+        """Act on the highlighted choice, once the list has caught up with the typing."""
+
+        async def work() -> None:
+            await self._relist()
+            if self._list.highlighted is not None and self.is_active:
+                then(self._choices[self._list.highlighted].value)
+
+        self.run_worker(work())
+
+    def relist(self) -> None:
+        """Ask for the choices again."""
+        self._listed_for = None
+        self.on_input_changed()
 
     def chosen(self, value: T) -> None:
         self.close(value)
@@ -106,33 +137,32 @@ class Chooser(Dialog[T]):
         if event.option_index < len(self._choices):
             self.chosen(self._choices[event.option_index].value)
 
-    def _submit(self) -> None:
-        self.run_worker(self._relist(choose=True))
-
-    async def _relist(self, choose: bool = False) -> None:
-        """Enter may come before the list has caught up with the typing, so it catches up first."""
+    async def _relist(self) -> None:
         async with self._listing:
             while (typed := self._input.value) != self._listed_for:
                 try:
                     choices = await asyncio.to_thread(self._offer, plain(typed))
-                    self._message = "" if choices else self._empty
+                    message = self._empty
                 except UserError as error:
-                    choices, self._message = [], plain(str(error))
+                    choices, message = [], plain(str(error))
+                if bool(choices) != bool(self._choices) or not choices:
+                    self.call_later(self.refresh_bindings)
                 self._listed_for, self._choices = typed, choices[:_MOST_LISTED]
-                self._list.set_options(_aligned(self._choices))
+                self._message.update(inked(message, "muted"))
+                self._message.display = not choices
+                self._list.set_options(
+                    _aligned(self._choices, min(_NOTES_BY, self.app.size.width // 3))
+                )
                 self._list.highlighted = 0 if choices else None
                 # The box never shrinks, or it would jump about with each letter.
                 self._height = min(max(self._height, len(choices) + _AROUND_LIST), _TALLEST)
                 self.box.styles.height = self._height
-                self.redraw()
-        if choose and self._list.highlighted is not None:
-            self.chosen(self._choices[self._list.highlighted].value)
 
 
-def _aligned(choices: Sequence[Choice[T]]) -> list[Content]:
+def _aligned(choices: Sequence[Choice[T]], by: int) -> list[Content]:
     """Notes line up after all but the longest labels."""
     labels = [Content(plain(choice.label)) for choice in choices]
-    column = max((n for label in labels if (n := label.cell_length) <= _NOTES_BY), default=0)
+    column = max((n for label in labels if (n := label.cell_length) <= by), default=0)
     return [
         Content.assemble(
             label.pad_right(max(column - label.cell_length, 0) + 2), (plain(choice.note), "dim")

@@ -1,53 +1,101 @@
-"""A box over the screen, with text to read and a bar of keys."""
+"""A box over the screen, with a title and a bar of keys."""
 
-from typing import TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.widget import Widget
 
+from catalog.words import tr
 from tui.widgets.bars import Command, command_for, key_bar
-from tui.widgets.lines import Line
+from tui.widgets.key_bar import KeyBar
+from tui.widgets.parts import key_button, words
 from tui.widgets.sheet import Sheet
 
 T = TypeVar("T")
 
-# Only a hint: the text scrolls by its own keys.
 SCROLL = Command("scroll", lambda: None, "scroll", cap="↑↓", clickable=False)
 
 
+class _Box(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "scroll_down", "scroll", key_display="↑↓")
+    ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "scroll_down" or self.max_scroll_y > 0
+
+    def watch_show_vertical_scrollbar(self) -> None:
+        self.refresh_bindings()
+
+
 class Dialog(ModalScreen[T | None]):
-    """Dismisses itself with None when it is closed."""
+    """Dismisses itself with None when it is closed. What does not fit scrolls."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "back")]
+    DEFAULT_CSS = """
+    Dialog {
+        align: center middle;
+        background: $background 70%;
+
+        #box {
+            width: 100%;
+            max-width: 110;
+            height: auto;
+            max-height: 100%;
+            margin: 0 2;
+            background: $surface;
+            border: round $primary;
+            border-title-style: bold;
+        }
+        &.-narrow #box { margin: 0; }
+        #content { height: auto; padding: 0 1 1 1; }
+        &.-short #content { padding: 0 1; }
+        Sheet { height: auto; }
+        #keys { dock: bottom; }
+    }
+    """
 
     def __init__(self, heading: str) -> None:
         super().__init__()
-        self.box = Vertical(id="box")
+        self.box = _Box(id="box")
         self.box.border_title = Content(heading)
 
-    def commands(self) -> list[Command]:
-        return [Command("escape", self.close, "close")]
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        """The text, which scrolls if it must. `height` is no limit."""
-        return []
-
     def content(self) -> ComposeResult:
-        yield VerticalScroll(Sheet(self.draw, id="text"))
+        old: Any = self
+        yield Sheet(old.draw, id="text")
+
+    def compose(self) -> ComposeResult:
+        old: Any = self
+        with self.box:
+            with Widget(id="content"):
+                for part in self.content():
+                    if part.can_focus:
+                        self.box.can_focus = False  # it takes the focus only to be scrolled
+                    yield part
+            if hasattr(self, "commands"):
+                yield Sheet(lambda width, _: key_bar(old.commands(), width), id="keys")
+            else:
+                yield KeyBar()
 
     def close(self, result: T | None = None) -> None:
         if self.is_active:
             self.dismiss(result)
 
+    def action_close(self, result: T | None = None) -> None:
+        self.close(result)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.close()
+
     def redraw(self) -> None:
         for sheet in self.query(Sheet):
             sheet.redraw(layout=True)
-
-    def compose(self) -> ComposeResult:
-        with self.box:
-            yield from self.content()
-            yield Sheet(lambda width, _: key_bar(self.commands(), width), id="keys")
 
     def on_key(self, event: events.Key) -> None:
         if self._press(event.key):
@@ -57,12 +105,46 @@ class Dialog(ModalScreen[T | None]):
     def on_sheet_pressed(self, event: Sheet.Pressed) -> None:
         self._press(event.key)
 
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
-            self.close()
-
     def _press(self, key: str) -> bool:
-        command = command_for(key, self.commands())
+        command = command_for(key, getattr(self, "commands", list)())
         if command and self.is_active:
             command.run()
         return command is not None
+
+
+class Reading(Dialog[None]):
+    """Something to read, and nothing to decide."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q", "close", "close")]
+
+    def __init__(self, heading: str, *parts: Widget) -> None:
+        super().__init__(heading)
+        self._parts = parts
+
+    def content(self) -> ComposeResult:
+        yield from self._parts
+
+
+class Confirm(Dialog[bool]):
+    """Only y says yes, so that no stray enter does."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "close(True)", "yes"),
+        Binding("n,escape", "close", "no"),
+    ]
+    DEFAULT_CSS = """
+    Confirm #box { max-width: 64; }
+    Confirm HorizontalGroup { align-horizontal: center; margin-top: 1; }
+    Confirm Button { margin: 0 1; }
+    """
+
+    def __init__(self, heading: str, question: str, yes: str) -> None:
+        super().__init__(heading)
+        self._question, self._yes = question, yes
+
+    def content(self) -> ComposeResult:
+        yield words(self._question)
+        buttons = key_button("y", self._yes, "close(True)"), key_button("n", tr("No"), "close")
+        for button in buttons:
+            button.can_focus = False
+        yield HorizontalGroup(*buttons)

@@ -1,34 +1,58 @@
 """How it works, and the keys that work right now."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
-from tui.screens.dialog import SCROLL, Dialog
-from tui.widgets.bars import Command
-from tui.widgets.lines import Line, Span, beside, paragraph
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+
+from catalog.words import tr
+from tui.screens.dialog import Reading
+from tui.widgets.parts import words
 
 _HOW = {
+    "home": "",
     "find": "Pick the card that appeals most; you need not say why. Bright rows are where the "
     "cards differ, and ▲ ▼ mean more or less than your last pick.",
     "compare": "Say which you prefer; you need not say why. Bright rows are where the two "
     "differ. Finish whenever you like.",
-    "home": "Pickwise finds what you like without asking you to describe it. Find hunts for the "
-    "one; compare ranks them two at a time. Everything else is optional.",
 }
-_KEY_WIDTH = 8
+_THEME = Binding("ctrl+t", "", key_display="ctrl+t", tooltip="Switch between dark and light")
 
 
-class Help(Dialog[None]):
-    def __init__(self, commands: Sequence[Command], topic: str) -> None:
-        super().__init__("Help")
-        self._keys = [(command.written, command.help) for command in commands if command.help]
-        self._topic = topic
+class Help(Reading):
+    """Lists the bindings that have a tooltip. A click on one presses its key."""
 
-    def commands(self) -> list[Command]:
-        return [SCROLL, Command("escape question_mark q enter", self.close, "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "close")]
+    DEFAULT_CSS = """
+    Help .about { margin-bottom: 1; }
+    Help .key { width: 8; }
+    Help .meaning { width: 1fr; }
+    Help HorizontalGroup:hover { background: $panel; }
+    """
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        lines = [*paragraph(_HOW[self._topic], width), []]
-        for key, meaning in [*self._keys, ("ctrl+t", "Switch between dark and light")]:
-            widths = [_KEY_WIDTH, width - _KEY_WIDTH]
-            lines += beside([[[Span(key, "key")]], paragraph(meaning, widths[1])], widths)
-        return lines
+    def __init__(self, about: Any, bindings: Iterable[Any]) -> None:
+        if isinstance(bindings, str):  # (commands, topic)
+            keys = [Binding(c.key, "", key_display=c.written, tooltip=c.help) for c in about]
+            about, bindings = _HOW[bindings], keys
+        explained: dict[str, Binding] = {}
+        for binding in (*bindings, _THEME):
+            explained.setdefault(binding.tooltip, binding)
+        keys_ = [_Key(binding) for tooltip, binding in explained.items() if tooltip]
+        super().__init__(tr("Help"), words(about, classes="about"), *keys_)
+
+
+class _Key(HorizontalGroup):
+    def __init__(self, binding: Binding) -> None:
+        super().__init__()
+        self._binding = binding
+
+    def compose(self) -> ComposeResult:
+        yield words(self.app.get_key_display(self._binding), "key", classes="key")
+        yield words(tr(self._binding.tooltip), classes="meaning")
+
+    def on_click(self) -> None:
+        if self.screen.is_active:
+            self.screen.dismiss()
+            self.app.simulate_key(self._binding.key)

@@ -6,13 +6,14 @@ from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
+from catalog.words import tr
 from tui.widgets.bars import Command, command_for, key_bar
 from tui.widgets.lines import Line, middle, paragraph, sized
 from tui.widgets.sheet import Sheet
 
 T = TypeVar("T")
 
-_SMALLEST = (40, 14)
+_SMALLEST = (40, 12)
 
 
 class Page(Screen[T]):
@@ -51,7 +52,7 @@ class Page(Screen[T]):
 
     def _draw(self, width: int, height: int) -> list[Line]:
         if width < _SMALLEST[0] or height < _SMALLEST[1]:
-            plea = "Make the window larger: at least {} by {}.".format(*_SMALLEST)
+            plea = tr("Make the window larger: at least 40 by 12.")
             return middle(paragraph(plea, width), width, height)
         keys = self.key_lines(width)
         room = height - len(keys)

@@ -1,6 +1,7 @@
 """The themes, and the style that each kind of text takes in them."""
 
 from functools import cache
+from string import Template
 from typing import Literal
 
 from rich.style import Style
@@ -29,20 +30,20 @@ LIGHT = Theme(
 )  # fmt: skip
 COLOURLESS = "ansi-dark"
 
-_COLOURED: dict[Ink, str] = {
-    "text": "{foreground}",
-    "strong": "bold {foreground}",
-    "muted": "{quiet}",
-    "frame": "{line}",
-    "accent": "{primary}",
-    "title": "bold {primary}",
-    "bar": "{secondary}",
-    "good": "bold {success}",
-    "bad": "bold {error}",
-    "note": "italic {quiet}",
-    "key": "bold {primary}",
-    "badge": "bold {background} on {primary}",
-    "cursor": "bold {secondary}",
+STYLES: dict[Ink, str] = {
+    "text": "$foreground",
+    "strong": "bold $foreground",
+    "muted": "$quiet",
+    "frame": "$line",
+    "accent": "$primary",
+    "title": "bold $primary",
+    "bar": "$secondary",
+    "good": "bold $success",
+    "bad": "bold $error",
+    "note": "italic $quiet",
+    "key": "bold $primary",
+    "badge": "bold reverse $primary",
+    "cursor": "bold $secondary",
 }
 _COLOURLESS: dict[Ink, str] = {
     **dict.fromkeys(("strong", "title", "good", "bad", "key", "cursor"), "bold"),
@@ -58,5 +59,5 @@ def ink_style(ink: Ink, theme_name: str, raised: bool = False) -> Style:
     if theme_name == COLOURLESS:
         return Style.parse(_COLOURLESS.get(ink, "none"))
     theme = LIGHT if theme_name == LIGHT.name else DARK
-    style = Style.parse(_COLOURED[ink].format(**vars(theme), **theme.variables))
+    style = Style.parse(Template(STYLES[ink]).substitute(vars(theme), **theme.variables))
     return Style(bgcolor=theme.panel) + style if raised else style

@@ -1,0 +1,69 @@
+"""The keys at the foot of a screen or a dialog."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from catalog.words import tr
+
+_GAP = 2
+_LAST = ("question_mark", "escape", "q")
+
+
+class KeyBar(Footer):
+    """Textual's footer, translated, and on more lines than one where that would hide a key."""
+
+    DEFAULT_CSS = f"""
+    KeyBar {{
+        layout: grid;
+        grid-columns: auto;
+        grid-rows: 1;
+        grid-gutter: 0 {_GAP};
+        height: auto;
+        min-height: 1;
+        padding-left: 1;
+        background: $panel;
+    }}
+    KeyBar.-compact FooterKey {{ margin: 0; }}
+    """
+
+    def __init__(self, labels: Mapping[str, str] | None = None) -> None:
+        """`labels` replace the descriptions of some actions, and are shown as they are."""
+        super().__init__(compact=True)
+        self._labels = labels or {}
+        self._listed: object = None
+        self._widths: list[int] = []
+
+    def bindings_changed(self, screen: Screen[Any]) -> None:
+        """Textual would build the bar again at each change of focus."""
+        if _shown(screen) != self._listed:
+            super().bindings_changed(screen)
+
+    def compose(self) -> ComposeResult:
+        keys: list[Any] = list(super().compose())  # Textual does not export their class
+        keys.sort(key=lambda key: _LAST.index(key.key) if key.key in _LAST else -1)
+        for key in keys:
+            key.description = self._labels.get(key.action) or tr(key.description)
+            key.tooltip = None  # help has it
+        self._listed = _shown(self.screen) if keys else None
+        self._widths = [cell_len(f"{key.key_display} {key.description}") for key in keys]
+        self.on_resize()
+        yield from keys
+
+    def on_resize(self) -> None:
+        def width(columns: int) -> int:
+            return sum(max(self._widths[at::columns]) + _GAP for at in range(columns)) - _GAP
+
+        room = self.size.width or self.app.size.width
+        fitting = (n for n in range(len(self._widths), 1, -1) if width(n) <= room)
+        self.styles.grid_size_columns = next(fitting, 1)
+
+
+def _shown(screen: Screen[Any]) -> list[tuple[Binding, bool]]:
+    active = screen.active_bindings.values()
+    return [(each.binding, each.enabled) for each in active if each.binding.show]
