@@ -9,11 +9,13 @@ _replacements: dict[str, str] = {}
 
 
 def tr(english: str, /, **values: object) -> str:
-    """
+    """With no values, braces are only text, so a study's own labels may pass through.
+
     >>> tr("Step {step} of {steps}", step=1, steps=2)
     'Step 1 of 2'
     """
-    return _replacements.get(english, english).format_map(values)
+    text = _replacements.get(english, english)
+    return text.format_map(values) if values else text
 
 
 def use_words(replacements: Mapping[str, str]) -> None:

@@ -1,13 +1,14 @@
 """Versions of studies, their participants, and what each participant saw and answered."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+import secrets
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
 from catalog.errors import UserError
+from catalog.words import tr
 from engine.sessions.log import now
 from engine.store.database import Database
 from engine.store.sessions import as_json
@@ -37,9 +38,21 @@ class Participant:
     version: str
     simulated: bool
     started: str
-    session: str
-    arm: str | None = None
+    session: str  # their first
+    lab_id: str | None = None
+    excluded: str | None = None  # the reason, if they were left out by their code
+    arms: tuple[str, ...] = ()  # in the order met; none until a step needs one
+    sessions: tuple[str, ...] = ()  # one for each of `arms`
     responses: list[Response] = field(default_factory=list)
+
+    @property
+    def arm(self) -> str | None:
+        return self.arms[0] if self.arms else None
+
+    @property
+    def seconds(self) -> float:
+        """Spent on the steps that they finished."""
+        return sum(response.seconds or 0 for response in self.responses)
 
     @property
     def position(self) -> int:
@@ -52,38 +65,70 @@ class Studies:
         self._database = database
 
     def enrol(self, version: StoredVersion, person: Participant) -> None:
+        """A known version takes the new design, whose rules of exclusion may have changed."""
         with self._database.writing() as db:
             db.execute(
-                "INSERT OR IGNORE INTO study_versions VALUES (?, ?, ?, ?, ?)",
+                "INSERT INTO study_versions (version, study, design, sources, first_used)"
+                " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET design = excluded.design",
                 (version.version, version.study, version.design, version.sources, person.started),
             )
             db.execute(
-                "INSERT INTO participants VALUES (?, ?, ?, ?, ?, NULL)",
+                "INSERT INTO participants (participant, version, simulated, started, session)"
+                " VALUES (?, ?, ?, ?, ?)",
                 (person.code, person.version, person.simulated, person.started, person.session),
             )
 
-    def assign(self, person: Participant, draw: Callable[[Mapping[str, int]], str]) -> str:
-        """Give an arm, drawn from the arms' sizes under the write lock, so kiosks take turns."""
+    def assign(
+        self, person: Participant, draw: Callable[[Mapping[tuple[str, ...], int]], Sequence[str]]
+    ) -> None:
+        """Give a participant their arms, under the write lock, so that kiosks take turns.
+
+        `draw` is told how many others have each first arm, or each first two.
+        """
         with self._database.writing() as db:
             self.confirm(person)
-            sizes = db.execute(
-                "SELECT arm, count(*) FROM participants WHERE version = ? AND simulated = ?"
-                " AND arm IS NOT NULL GROUP BY arm",
-                (person.version, person.simulated),
+            sql = "SELECT arm, session FROM periods WHERE participant = ? ORDER BY period"
+            if not (periods := self._database.rows(sql, [person.code])):
+                sizes = db.execute(
+                    "SELECT participants.arm, periods.arm, count(*) FROM participants LEFT JOIN"
+                    " periods ON periods.participant = participants.participant AND period = 2"
+                    " WHERE version = ? AND simulated = ? GROUP BY 1, 2",
+                    (person.version, person.simulated),
+                )
+                first, *later = draw({tuple(filter(None, arms)): n for *arms, n in sizes})
+                periods = [(first, person.session), *((arm, secrets.token_hex(6)) for arm in later)]
+                db.execute(
+                    "UPDATE participants SET arm = ? WHERE participant = ?", (first, person.code)
+                )
+                db.conn.executemany(
+                    "INSERT INTO periods (participant, period, arm, session) VALUES (?, ?, ?, ?)",
+                    [(person.code, number, *period) for number, period in enumerate(periods, 1)],
+                )
+        person.arms, person.sessions = zip(*periods, strict=True)
+
+    def identify(self, person: Participant, lab_id: str) -> None:
+        with self._database.writing() as db:
+            self.confirm(person)
+            sql = "UPDATE participants SET lab_id = ? WHERE participant = ?"
+            db.execute(sql, (lab_id, person.code))
+        person.lab_id = lab_id
+
+    def exclude(self, person: Participant, reason: str | None) -> None:
+        """With no reason, take the participant back in."""
+        with self._database.writing() as db:
+            db.execute(
+                "INSERT OR REPLACE INTO exclusions (participant, reason, at) VALUES (?, ?, ?)",
+                (person.code, reason, now()),
             )
-            [(arm,)] = db.execute(
-                "UPDATE participants SET arm = coalesce(arm, ?) WHERE participant = ?"
-                " RETURNING arm",
-                (draw(dict(sizes.fetchall())), person.code),
-            ).fetchall()
-        return str(arm)
+        person.excluded = reason
 
     def record(self, person: Participant, response: Response) -> None:
         """Save the participant's present step, as reached or as answered."""
         with self._database.writing() as db:
             self.confirm(person)
             saved = db.execute(
-                "INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+                "INSERT INTO responses (participant, position, step, reached, shown, answered,"
+                " seconds, answer) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
                 " answered = excluded.answered, seconds = excluded.seconds,"
                 " answer = excluded.answer WHERE shown = excluded.shown",
                 (
@@ -103,7 +148,7 @@ class Studies:
             [person.code],
         )
         if position is None:
-            raise UserError("This visit has been erased. Start again.")
+            raise UserError(tr("This visit has been erased. Start again."))
         if position != person.position:
             raise _moved_on()
 
@@ -133,6 +178,14 @@ class Studies:
             )
         )
 
+    def with_lab_id(self, study: str, lab_id: str) -> list[Participant]:
+        return self._read(
+            "lab_id = ? COLLATE NOCASE"
+            " AND version IN (SELECT version FROM study_versions WHERE study = ?)",
+            lab_id,
+            study,
+        )
+
     def participant(self, code: str) -> Participant | None:
         return next(iter(self._read("participant = ?", code)), None)
 
@@ -140,23 +193,37 @@ class Studies:
         return self._read("version = ? AND simulated = ?", version, simulated)
 
     def _read(self, condition: str, *values: object) -> list[Participant]:
-        rows = self._database.rows(
-            "SELECT participant, version, simulated, started, session, arm, step, shown, reached,"
-            " answered, seconds, answer FROM participants JOIN responses USING (participant)"
-            f" WHERE {condition} ORDER BY started, participant, position",
-            values,
-        )
-        read = msgspec.json.decode
-        responses = defaultdict(list)
-        for *person, step, shown, reached, answered, seconds, answer in rows:
-            responses[tuple(person)].append(
-                Response(step, read(shown), reached, answered, seconds, read(answer or "null"))
+        def rows(columns: str, joined: str, order: str) -> list[tuple[Any, ...]]:
+            sql = (
+                f"SELECT participant, {columns} FROM (SELECT participant, version, simulated,"
+                f" started, session AS first, lab_id FROM participants WHERE {condition})"
+                f" {joined} USING (participant) ORDER BY {order}"
             )
-        return [
-            Participant(code, version, bool(simulated), started, session, arm, theirs)
-            for (code, version, simulated, started, session, arm), theirs in responses.items()
-        ]
+            return self._database.rows(sql, values)
+
+        people = {
+            code: Participant(code, version, bool(simulated), started, first, lab_id, reason)
+            for code, version, simulated, started, first, lab_id, reason in rows(
+                "version, simulated, started, first, lab_id, reason",
+                "LEFT JOIN exclusions",
+                "started, participant",
+            )
+        }
+        # Responses come before periods, so that at a busy kiosk no answer is without its arm.
+        read = msgspec.json.decode
+        for code, step, shown, reached, answered, seconds, answer in rows(
+            "step, shown, reached, answered, seconds, answer", "JOIN responses", "1, position"
+        ):
+            if person := people.get(code):
+                person.responses.append(
+                    Response(step, read(shown), reached, answered, seconds, read(answer or "null"))
+                )
+        for code, arm, session in rows("arm, session", "JOIN periods", "1, period"):
+            if person := people.get(code):
+                person.arms += (arm,)
+                person.sessions += (session,)
+        return list(people.values())
 
 
 def _moved_on() -> UserError:
-    return UserError("This visit went on at another terminal. Enter your code to catch up.")
+    return UserError(tr("This visit went on at another terminal. Enter your code to catch up."))

@@ -106,7 +106,7 @@ def _walk_up_host(catalog: str, **given: Any) -> "Host":
 
 
 def _study_host(path: Path, walk_up: dict[str, Any]) -> "Host":
-    from engine.lab.studies.reading import load_plan
+    from engine.lab.studies.reading import load_study
     from engine.lab.studies.versions import cautions, present_version
     from tui.kiosk.study.host import StudyHost
 
@@ -114,9 +114,9 @@ def _study_host(path: Path, walk_up: dict[str, Any]) -> "Host":
         if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
             raise UserError(f"A study's file settles its {name}. Leave that option out.")
     workspace = open_workspace()
-    plan = load_plan(workspace, path)
-    for caution in cautions(workspace, present_version(workspace, plan)):
+    loaded = load_study(workspace, path)
+    for caution in cautions(workspace, present_version(workspace, loaded)):
         click.echo(f"Note: {caution}", err=True)
-    for catalog in set(plan.catalogs.values()):
+    for catalog in set(loaded.catalogs.values()):
         workspace.crowds.train(catalog)
-    return StudyHost(workspace, plan)
+    return StudyHost(workspace, loaded)

@@ -1,13 +1,12 @@
 """`pickwise study`."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from catalog.errors import UserError
 from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table, progress_bar
+from tui.commands.study_report import report
 
 _file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 
@@ -45,19 +44,19 @@ def init(file: Path, template: str) -> None:
 @database_option
 def check(file: Path, as_json: bool) -> None:
     """Name any mistake in a study file, or list its arms."""
-    from engine.lab.studies.reading import load_plan
+    from engine.lab.studies.reading import load_study
     from engine.lab.studies.versions import cautions, present_version
 
     workspace = open_workspace()
-    plan = load_plan(workspace, file)
-    version = present_version(workspace, plan)
+    loaded = load_study(workspace, file)
+    version = present_version(workspace, loaded)
     notes = cautions(workspace, version)
     headers = ("arm", "catalog", "mode", "strategy", "answers")
     arms = [
-        (arm.name, plan.catalogs[arm.name].name, arm.mode, arm.strategy, ", ".join(arm.actions))
-        for arm in plan.study.arms
+        (arm.name, loaded.catalogs[arm.name].name, arm.mode, arm.strategy, ", ".join(arm.actions))
+        for arm in loaded.study.arms
     ]
-    steps = [step.id for step in plan.study.steps]
+    steps = [step.id for step in loaded.study.steps]
     if as_json:
         listed = [dict(zip(headers, arm, strict=True)) for arm in arms]
         found = {"study": version.study, "version": version.version, "arms": listed}
@@ -81,60 +80,16 @@ def check(file: Path, as_json: bool) -> None:
 def simulate(file: Path, participants: int, seed: int) -> None:
     """Pilot a study with simulated people, who stay out of its real results."""
     from engine.lab.studies import simulation
-    from engine.lab.studies.reading import load_plan
+    from engine.lab.studies.reading import load_study
 
     workspace = open_workspace()
-    plan = load_plan(workspace, file)
+    loaded = load_study(workspace, file)
     with progress_bar("Simulating") as progress:
-        simulation.simulate(workspace, plan, participants, seed, progress)
+        simulation.simulate(workspace, loaded, participants, seed, progress)
     click.echo(
         f"Simulated participants added: {participants:,}. "
         f"See them with `pickwise study report {file} --simulated`."
     )
 
 
-@study.command()
-@_file
-@click.option(
-    "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write one self-contained web page, with charts.",
-)
-@click.option("--simulated", is_flag=True, help="Report on the pilot, not on real people.")
-@click.option(
-    "--version",
-    "versions",
-    multiple=True,
-    metavar="ID",
-    help="A version of the study. Repeat it, or give `all`, to pool versions.",
-)
-@json_option
-@database_option
-def report(
-    file: Path, html: Path | None, simulated: bool, versions: tuple[str, ...], as_json: bool
-) -> None:
-    """Scores, tests, effect sizes and dropouts, from the answers so far."""
-    if find_spec("scipy") is None:
-        raise UserError("The report needs SciPy. Reinstall with the lab extra: '.[lab]'.")
-    from engine.lab.studies.reading import read_study
-    from engine.lab.studies.report.analysis import analyse
-    from engine.lab.studies.report.page import web_page
-    from engine.lab.studies.report.tables import heading, tables
-
-    if html and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
-        raise UserError(f"{html} exists and is not a web page. Give --html a name ending in .html.")
-    design = read_study(file)
-    found = analyse(open_workspace(), design, simulated, versions)
-    if html:
-        html.parent.mkdir(parents=True, exist_ok=True)
-        html.write_text(web_page(found), encoding="utf-8")
-    if as_json:
-        print_json(found)
-        return
-    click.echo("\n".join([found.title, heading(found), *found.notes]))
-    for table in tables(found):
-        click.echo()
-        title = f"{table.title} (simulated)" if simulated else table.title
-        print_table(table.headers, table.rows, title, table.caption)
-    if html:
-        click.echo(f"\nWrote {html}.")
+study.add_command(report)

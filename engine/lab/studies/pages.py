@@ -2,11 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from catalog.errors import UserError
+from catalog.text import plain
+from catalog.words import tr
 from engine.sessions.log import Action
 
-Reply = bool | str | Mapping[str, int] | None
+LONGEST_TEXT = 2000
+# An option's number, counted from 1; the numbers of several; or what was typed.
+Entry = int | list[int] | str
+Reply = bool | str | Mapping[str, Entry] | None
 
 
 @dataclass(frozen=True)
@@ -28,25 +34,38 @@ class Notice(_Page):
 class Question:
     key: str
     text: str
-    options: tuple[str, ...]
+    options: tuple[str, ...] = ()  # none: the answer is typed
     optional: bool = False
+    multiple: bool = False
+    passing: tuple[int, ...] = ()  # what a check or screening wants; for pilots, and never shown
+
+    def takes(self, entry: Entry) -> bool:
+        if not self.options:
+            return isinstance(entry, str) and len(entry) <= LONGEST_TEXT
+        numbers = entry if isinstance(entry, list) else [entry]
+        listed = all(type(n) is int and 1 <= n <= len(self.options) for n in numbers)
+        return listed and isinstance(entry, list) == self.multiple
 
 
 @dataclass(frozen=True)
 class Form(_Page):
-    """The reply maps each question's key to the number of an option, counted from 1."""
+    """The reply maps each question's key to its entry."""
 
     questions: tuple[Question, ...]
 
-    def checked(self, reply: Reply) -> dict[str, int]:
+    def checked(self, reply: Reply) -> dict[str, Any]:
+        """The entries in the form's order, without those left blank."""
         given = reply if isinstance(reply, Mapping) else {}
+        entries = {}
         for number, question in enumerate(self.questions, 1):
-            value = given.get(question.key)
-            if value is None and question.optional:
-                continue
-            if type(value) is not int or not 1 <= value <= len(question.options):
-                raise UserError(f"Question {number} needs an answer. Choose one of its options.")
-        return {q.key: given[q.key] for q in self.questions if given.get(q.key) is not None}
+            entry = given.get(question.key)
+            if isinstance(entry, str):
+                entry = plain(entry).strip()
+            if entry and question.takes(entry):
+                entries[question.key] = entry
+            elif entry or not question.optional:
+                raise UserError(tr("Question {number} needs an answer.", number=number))
+        return entries
 
 
 @dataclass(frozen=True)
@@ -58,7 +77,7 @@ class Listing(_Page):
 
 
 @dataclass(frozen=True)
-class Dialog(_Page):
+class Cards(_Page):
     """The participant answers in `Visit.session`. Submit, with no reply, when they are done."""
 
     actions: frozenset[Action]  # what the session takes here; it refuses the rest
@@ -66,4 +85,4 @@ class Dialog(_Page):
     at_most: int | None
 
 
-Page = Notice | Form | Listing | Dialog
+Page = Notice | Form | Listing | Cards

@@ -1,14 +1,17 @@
 """Reading a study's file, and naming its mistakes before anyone starts."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from catalog.errors import UserError, unknown
 from catalog.model import Catalog
-from engine.lab.studies.design import ANSWERS, Arm, Study
-from engine.lab.studies.steps.consent import Consent
+from engine.lab.studies.arms import ANSWERS, Arm
+from engine.lab.studies.design import Study
+from engine.lab.studies.questionnaires import check_unique
+from engine.lab.studies.steps.notices import Consent
+from engine.lab.studies.steps.preferences import Preferences
+from engine.lab.studies.steps.questions import LabId
+from engine.lab.studies.steps.scenario import Scenario
 from engine.sessions.log import FEWEST_CARDS
 from engine.sessions.session import Session
 from engine.toml_files import read_toml, within
@@ -18,14 +21,14 @@ _MEND = "Compare it with a fresh file from `pickwise study init`."
 
 
 @dataclass(frozen=True)
-class Plan:
+class LoadedStudy:
     """A study that is ready to run."""
 
     study: Study
     catalogs: dict[str, Catalog]  # by arm
 
 
-def load_plan(workspace: Workspace, path: Path) -> Plan:
+def load_study(workspace: Workspace, path: Path) -> LoadedStudy:
     """Read a study's file and check it against its catalogs. Stores nothing."""
     study = read_study(path)
     opened: dict[str, Catalog] = {}
@@ -38,7 +41,10 @@ def load_plan(workspace: Workspace, path: Path) -> Plan:
                 opened[reference] = workspace.catalogs.open(str(beside) if is_file else reference)
             catalogs[arm.name] = opened[reference]
             _check_arm(study, arm, opened[reference])
-    return Plan(study, catalogs)
+    return LoadedStudy(study, catalogs)
+
+
+load_plan = load_study
 
 
 def read_study(path: Path) -> Study:
@@ -51,25 +57,43 @@ def read_study(path: Path) -> Study:
 
 
 def _check_outline(study: Study) -> None:
-    _check_unique("arms have the name", (arm.name for arm in study.arms))
-    _check_unique("steps have the id", (step.id for step in study.steps))
+    check_unique("arms have the name", (arm.name for arm in study.arms))
+    check_unique("steps have the id", (step.id for step in study.steps))
     if [at for at, step in enumerate(study.steps) if isinstance(step, Consent)] != [0]:
         raise UserError('The first step, and no other, must have kind = "consent".')
     if not any(step.uses_session for step in study.steps):
         raise UserError("No step uses the arms. Add a preferences or recommendations step.")
-    if (study.block_size or 0) % len(study.arms):
-        raise UserError(
-            f"block_size is {study.block_size}. Make it a multiple of the {len(study.arms)} arms."
-        )
+    if study.within:
+        _check_crossover(study)
+    if (study.block_size or 0) % len(study.orders):
+        places = f"{len(study.orders)} {'orders of the arms' if study.within else 'arms'}"
+        raise UserError(f"block_size is {study.block_size}. Make it a multiple of the {places}.")
+    asking = [step for step in study.steps if isinstance(step, Preferences | Scenario)]
+    for step in asking[:-1]:
+        if isinstance(step, Preferences) and step.accept:
+            raise UserError(
+                f"step {step.id!r}: accept ends the session, so no preferences or scenario step "
+                "can follow. Remove accept, or those steps."
+            )
     for name, questionnaire in study.questionnaires.items():
         with within(f"questionnaire {name!r}"):
             questionnaire.check()
 
 
-def _check_unique(what: str, names: Iterable[str]) -> None:
-    [(name, count)] = Counter(names).most_common(1)
-    if count > 1:
-        raise UserError(f"{count} {what} {name!r}. Give each its own.")
+def _check_crossover(study: Study) -> None:
+    if len(study.arms) < 2:
+        raise UserError("each_arm needs two arms or more. Add an arm, or remove each_arm.")
+    repeated = [at for at, step in enumerate(study.steps) if step.each_arm]
+    for at, step in enumerate(study.steps):
+        with within(f"step {step.id!r}"):
+            if step.each_arm and isinstance(step, Consent | LabId):
+                raise UserError("It is asked once. Remove its each_arm.")
+            if not step.each_arm and step.uses_session:
+                raise UserError("It uses an arm, so in a crossover it needs each_arm = true.")
+            if not step.each_arm and repeated[0] < at < repeated[-1]:
+                raise UserError(
+                    "It lies among the repeated steps. Add each_arm = true, or move it."
+                )
 
 
 def _check_arm(study: Study, arm: Arm, catalog: Catalog) -> None:

@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 
-from engine.lab.studies.dialog import StudySession
-from engine.lab.studies.pages import Dialog, Form, Listing, Page, Reply
-from engine.lab.studies.reading import Plan
+from engine.lab.studies.pages import Cards, Entry, Form, Listing, Page, Question, Reply
+from engine.lab.studies.reading import LoadedStudy
+from engine.lab.studies.session import StudySession
 from engine.lab.studies.versions import present_version
 from engine.lab.studies.visit import Visit
 from engine.sessions.log import Answer
@@ -22,20 +22,20 @@ _SEARCH = 30  # picks before a person gives up looking for their item
 
 def simulate(
     workspace: Workspace,
-    plan: Plan,
+    loaded: LoadedStudy,
     count: int,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
     """Add `count` simulated participants. A second pilot meets new people, even on one seed."""
-    version = present_version(workspace, plan).version
-    before = workspace.studies.head_counts(plan.study.name, simulated=True).get(version, 0)
+    version = present_version(workspace, loaded).version
+    before = workspace.studies.head_counts(loaded.study.name, simulated=True).get(version, 0)
     # A pilot can be run again, so its answers need not each wait for the disk.
     usual = workspace.database.value("PRAGMA synchronous")
     workspace.database.rows("PRAGMA synchronous = NORMAL")
     try:
         for number in range(count):
-            Volunteer(workspace, plan, (seed, before + number)).take_part()
+            Volunteer(workspace, loaded, (seed, before + number)).take_part()
             if progress:
                 progress(number + 1, count)
     finally:
@@ -43,14 +43,14 @@ def simulate(
 
 
 class Volunteer:
-    """A simulated participant, whose tastes are those of an `evaluation.simulated` person."""
+    """A simulated participant, whose tastes are those of an `engine.simulated` person."""
 
-    def __init__(self, workspace: Workspace, plan: Plan, seed: tuple[int, int]) -> None:
-        self.visit = Visit(workspace, plan, simulated=True, chance=Random(str(seed)))
+    def __init__(self, workspace: Workspace, loaded: LoadedStudy, seed: tuple[int, int]) -> None:
+        self.visit = Visit(workspace, loaded, simulated=True, chance=Random(str(seed)))
         # Questionnaires and patience have a stream of their own, which nothing that happens in
         # an arm draws from, so they can favour none.
         self._blind, self._taste = np.random.default_rng(seed).spawn(2)
-        self._person: Person | None = None
+        self.tastes: dict[str, Person] = {}  # by the version of a catalog
 
     def take_part(self) -> None:
         while (page := self.visit.page()) is not None:
@@ -61,27 +61,35 @@ class Volunteer:
 
     def _reply(self, page: Page) -> Reply:
         if isinstance(page, Form):
-            return {q.key: int(self._blind.integers(len(q.options))) + 1 for q in page.questions}
+            return {question.key: self._entry(question) for question in page.questions}
         if isinstance(page, Listing) and page.choose:
             catalog = self.visit.catalog
             rows = np.array([catalog.row(item) for item in page.items])
             return catalog.ids[self._wanting(self.visit.session).choose(rows)]
-        if isinstance(page, Dialog):
+        if isinstance(page, Cards):
             self._give_preferences(page, self.visit.session)
         return True
 
+    def _entry(self, question: Question) -> Entry:
+        """At random, but they pass every check and screening."""
+        if not question.options:
+            return "(simulated)"
+        numbers = question.passing or range(1, len(question.options) + 1)
+        number = numbers[self._blind.integers(len(numbers))]
+        return [number] if question.multiple else number
+
     def _wanting(self, session: StudySession) -> Person:
         """The same tastes throughout; a new goal turns them to the best item within it."""
-        rows = np.flatnonzero(session.eligible)
-        if self._person is None:
+        rows, catalog = np.flatnonzero(session.eligible), session.catalog
+        if catalog.version not in self.tastes:
             kind = PEOPLE[self._taste.choice(_KINDS)]
-            self._person = kind(session.catalog, int(self._taste.choice(rows)), self._taste)
-        person = self._person
+            self.tastes[catalog.version] = kind(catalog, int(self._taste.choice(rows)), self._taste)
+        person = self.tastes[catalog.version]
         person.eligible = session.eligible
         person.target = int(rows[np.argmax(person.appeal[rows])])
         return person
 
-    def _give_preferences(self, page: Dialog, session: StudySession) -> None:
+    def _give_preferences(self, page: Cards, session: StudySession) -> None:
         wanted = int(self._blind.integers(*_PREFERENCES, endpoint=True))
         wanted = max(_SEARCH if "accept" in page.actions else wanted, page.at_least)
         person = self._wanting(session)
@@ -89,7 +97,7 @@ class Volunteer:
             session.answer(_preference(person, page, session), _pause(self._taste))
 
 
-def _preference(person: Person, page: Dialog, session: StudySession) -> Answer:
+def _preference(person: Person, page: Cards, session: StudySession) -> Answer:
     display, ids = session.display, session.catalog.ids
     rows = person.look_at(display)
     found = person.found(rows) if "accept" in page.actions and not session.missing else None

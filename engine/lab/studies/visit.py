@@ -3,23 +3,23 @@
 import secrets
 import time
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from random import Random, SystemRandom
 
 import msgspec
 
 from catalog.errors import UserError
 from catalog.model import Catalog
-from engine.lab.studies.assignment import draw_arm
+from catalog.words import tr
+from engine.lab.studies.arms import Arm, draw_order
 from engine.lab.studies.codes import as_code, new_code
-from engine.lab.studies.design import Arm
-from engine.lab.studies.dialog import StudySession
 from engine.lab.studies.pages import Page, Reply
-from engine.lab.studies.reading import Plan
-from engine.lab.studies.versions import plan_of, present_version
+from engine.lab.studies.reading import LoadedStudy
+from engine.lab.studies.session import StudySession
+from engine.lab.studies.versions import present_version, reloaded, revised_since
 from engine.sessions.log import Header, Step, now
 from engine.sessions.session import new_header
-from engine.store.studies import Participant, Response
+from engine.store.studies import Participant, Response, StoredVersion
 from engine.workspace.sessions import background_of
 from engine.workspace.workspace import Workspace
 
@@ -34,31 +34,33 @@ class Visit:
     def __init__(
         self,
         workspace: Workspace,
-        plan: Plan,
+        loaded: LoadedStudy,
         simulated: bool = False,
         chance: Random | None = None,
     ) -> None:
-        self.study = plan.study
+        self.study = loaded.study
         self.declined = False
         self._workspace = workspace
-        self._plan = plan
-        self._simulated = simulated
+        self._loaded = loaded
+        self.simulated = simulated
         self._chance = chance or SystemRandom()
         self._enrolled: Participant | None = None
+        self._sessions: dict[int, StudySession] = {}  # by period
         self._open: tuple[Page, Response, float] | None = None
 
     @classmethod
-    def resume(cls, workspace: Workspace, plan: Plan, code: str) -> "Visit":
+    def resume(cls, workspace: Workspace, loaded: LoadedStudy, code: str) -> "Visit":
         """Go on where this code stopped, in the version of the study that it began."""
         person = workspace.studies.participant(as_code(code))
         if person is not None and not person.simulated:
             version = workspace.studies.version(person.version)
-            if version.study == plan.study.name:
-                visit = cls(workspace, plan_of(workspace, version))
+            if version.study == loaded.study.name:
+                visit = cls(workspace, reloaded(workspace, version))
                 visit._enrolled = person
-                if not visit.finished:
+                if not visit.over:
+                    visit._mind_revisions(version)
                     return visit
-        raise UserError("No unfinished visit has that code. Check it, or start afresh.")
+        raise UserError(tr("No unfinished visit has that code. Check it, or start afresh."))
 
     @property
     def code(self) -> str | None:
@@ -66,25 +68,28 @@ class Visit:
 
     @property
     def position(self) -> int:
-        """How many of `study.steps` are done."""
+        """How many of `study.route` are done."""
         return self._enrolled.position if self._enrolled else 0
 
     @property
     def finished(self) -> bool:
-        return self.position == len(self.study.steps)
+        return self._enrolled is not None and self.study.finished(self._enrolled)
+
+    @property
+    def over(self) -> bool:
+        """Whether they declined, were screened out or finished."""
+        return self.study.stopped_at(self._enrolled) is None if self._enrolled else self.declined
 
     def page(self) -> Page | None:
         """What to show now, or None at the end. The first call for a step starts its clock."""
-        if self.declined or self.finished:
-            return None
-        return self._opened()[0]
+        return None if self.over else self._opened()[0]
 
     def submit(self, reply: Reply = None, seconds: float | None = None) -> None:
         """Finish the present step. `seconds` overrides the visit's clock."""
-        if self.declined or self.finished:
+        if self.over:
             raise UserError("This visit is over. Start another.")
         _, reached, since = self._opened()
-        answer = self.study.steps[self.position].answer(self, reached.shown, reply)
+        answer = self.study.route[self.position].answer(self, reached.shown, reply)
         took = round(time.monotonic() - since, 3) if seconds is None else seconds
         response = replace(reached, answered=now(), seconds=took, answer=answer)
         if self._enrolled:
@@ -94,34 +99,39 @@ class Visit:
         else:
             self.declined = True
         self._open = None
-        if "session" in vars(self):
-            self.session.close()
+        for session in self._sessions.values():
+            session.close()
+
+    def identify(self, lab_id: str) -> None:
+        """Refuses an id that another visit to the study has, unless that one was excluded."""
+        studies, person = self._workspace.studies, self._person
+        with self._workspace.database.writing():
+            holders = studies.with_lab_id(self.study.name, lab_id)
+            if any(other.code != person.code and other.excluded is None for other in holders):
+                raise UserError(
+                    tr("This ID has been used. Go on with your code, or ask the staff.")
+                )
+            studies.identify(person, lab_id)
 
     @property
     def arm(self) -> Arm:
         """Drawn when first needed, so that those who leave earlier take no place in a block."""
         person = self._person
-        if person.arm is None:
-            draw = partial(draw_arm, self.study, self._chance)
-            person.arm = self._workspace.studies.assign(person, draw)
-        return next(arm for arm in self.study.arms if arm.name == person.arm)
+        if not person.arms:
+            draw = partial(draw_order, self.study.orders, self.study.block_size, self._chance)
+            self._workspace.studies.assign(person, draw)
+        return next(arm for arm in self.study.arms if arm.name == person.arms[self._period - 1])
 
     @property
     def catalog(self) -> Catalog:
-        return self._plan.catalogs[self.arm.name]
+        return self._loaded.catalogs[self.arm.name]
 
-    @cached_property
+    @property
     def session(self) -> StudySession:
-        """The participant's one session, which runs through every phase."""
-        workspace, key = self._workspace, self._person.session
-        steps = workspace.sessions.steps(key)
-        if steps:  # One version may know a catalog by several names, and ratings go by the name.
-            header = workspace.sessions.header(key)
-            catalog = workspace.catalogs.version(header.catalog, header.version)
-        else:
-            header, catalog = self._new_header(), self.catalog
-        background = background_of(workspace, catalog, header)
-        return StudySession(catalog, header, background, steps, self._save)
+        """The present arm's one session, which runs through every phase."""
+        if self._period not in self._sessions:
+            self._sessions[self._period] = self._open_session()
+        return self._sessions[self._period]
 
     @property
     def _person(self) -> Participant:
@@ -129,16 +139,35 @@ class Visit:
             raise UserError("The study begins with consent. Answer that first.")
         return self._enrolled
 
+    @property
+    def _period(self) -> int:
+        """That of the present step or, past the steps that have one, of the last of them."""
+        return max(period or 1 for _, period in self.study.schedule[: self.position + 1])
+
+    def _mind_revisions(self, version: StoredVersion) -> None:
+        """Someone who goes on under another revision of a strategy belongs to neither version."""
+        person = self._person
+        ahead = any(step.uses_session for step in self.study.route[self.position :])
+        revised = revised_since(version, person.arms)
+        if ahead and revised and person.excluded is None:
+            self._workspace.studies.exclude(person, f"went on after {revised[0]}")
+
     def _opened(self) -> tuple[Page, Response, float]:
         if self._open is None:
-            step, person = self.study.steps[self.position], self._enrolled
+            step, person = self.study.route[self.position], self._enrolled
             if person and len(person.responses) > self.position:
                 response = person.responses[-1]
             else:
                 response = Response(step.id, step.enter(self))
                 if person:
                     self._record(person, response)
-            self._open = step.page(self, response.shown), response, time.monotonic()
+            page = step.page(self, response.shown)
+            if step.each_arm:
+                title, text = (
+                    t.replace("{part}", str(self._period)) for t in (page.title, page.text)
+                )
+                page = replace(page, title=title, text=text)
+            self._open = page, response, time.monotonic()
         return self._open
 
     def _record(self, person: Participant, response: Response) -> None:
@@ -148,16 +177,28 @@ class Visit:
     def _enrol(self, consent: Response) -> None:
         workspace = self._workspace
         with workspace.database.writing():
-            version = present_version(workspace, self._plan)
+            version = present_version(workspace, self._loaded)
             session = secrets.token_hex(6)
-            person = Participant(new_code(), version.version, self._simulated, now(), session)
-            for catalog in self._plan.catalogs.values():
+            person = Participant(new_code(), version.version, self.simulated, now(), session)
+            for catalog in self._loaded.catalogs.values():
                 workspace.catalogs.keep(catalog)
             workspace.studies.enrol(version, person)
             self._record(person, consent)
         self._enrolled = person
 
-    def _new_header(self) -> Header:
+    def _open_session(self) -> StudySession:
+        workspace, catalog = self._workspace, self.catalog
+        key = self._person.sessions[self._period - 1]
+        steps = workspace.sessions.steps(key)
+        if steps:  # One version may know a catalog by several names, and ratings go by the name.
+            header = workspace.sessions.header(key)
+            catalog = workspace.catalogs.version(header.catalog, header.version)
+        else:
+            header = self._new_header(key)
+        background = background_of(workspace, catalog, header)
+        return StudySession(catalog, header, background, steps, self._save)
+
+    def _new_header(self, key: str) -> Header:
         person = self._person
         options = msgspec.structs.replace(
             self.arm.options(),
@@ -168,7 +209,7 @@ class Visit:
         )
         header = new_header(self.catalog, options, "simulated" if person.simulated else "study")
         # A session sees the crowd as it was at its start: here, when the version was settled.
-        return msgspec.structs.replace(header, id=person.session, started=person.started)
+        return msgspec.structs.replace(header, id=key, started=person.started)
 
     def _save(self, header: Header, step: Step) -> None:
         with self._workspace.database.writing():

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, contextmanager
 import pytest
 from textual import events
 
-from engine.lab.studies.reading import load_plan
+from engine.lab.studies.reading import load_study
 from engine.lab.studies.templates import template_text
 from engine.sessions.log import Options
 from tests.tui.screens.conftest import Player
@@ -122,7 +122,7 @@ def study(open_kiosk, workspace, tmp_path):
             assert old in text
             text = text.replace(old, new)
         (path := tmp_path / "trial.toml").write_text(text, encoding="utf-8")
-        return open_kiosk(StudyHost(workspace, load_plan(workspace, path)), size)
+        return open_kiosk(StudyHost(workspace, load_study(workspace, path)), size)
 
     return run
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from engine.lab.studies.dialog import StudySession
-from engine.lab.studies.pages import Dialog
+from engine.lab.studies.pages import Cards
+from engine.lab.studies.session import StudySession
 from tui.kiosk.frame import Heading, key_label, read_all
 from tui.kiosk.visitor import VisitorScreen
 from tui.screens.session.screen import Rules
@@ -22,7 +22,7 @@ class DialogPage(VisitorScreen):
         self,
         app: "KioskApp",
         heading: Heading,
-        page: Dialog,
+        page: Cards,
         session: StudySession,
         submit: Callable[[None], None],
     ) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 from textual.screen import Screen
 
-from engine.lab.studies.pages import Dialog, Form, Listing, Notice, Page, Reply
-from engine.lab.studies.reading import Plan
+from engine.lab.studies.pages import Cards, Form, Listing, Notice, Page, Reply
+from engine.lab.studies.reading import LoadedStudy
 from engine.lab.studies.visit import Visit
 from engine.workspace.workspace import Workspace
 from tui.kiosk.app import KioskApp
@@ -27,19 +27,19 @@ class StudyHost:
     """Its attract screen plays no demo, which would show everyone one arm's way of asking."""
 
     workspace: Workspace
-    plan: Plan
+    loaded: LoadedStudy
     parting = "If you have a participant code, it lets you go on later."
 
     def attract(self, app: KioskApp) -> Screen[Any]:
         def begin() -> None:
-            _Guide(app, Visit(self.workspace, self.plan)).turn_page()
+            _Guide(app, Visit(self.workspace, self.loaded)).turn_page()
 
         resume = Command("r", partial(self._ask_for_code, app), "I have a code")
-        return Welcome(self.plan.study.title, "A study. Will you take part?", begin, [resume])
+        return Welcome(self.loaded.study.title, "A study. Will you take part?", begin, [resume])
 
     def _ask_for_code(self, app: KioskApp) -> None:
         def resume(code: str) -> None:
-            app.step(partial(Visit.resume, self.workspace, self.plan, code), found, prompt.say)
+            app.step(partial(Visit.resume, self.workspace, self.loaded, code), found, prompt.say)
 
         def found(visit: Visit) -> None:
             if prompt.is_active:
@@ -76,14 +76,14 @@ class _Guide:
     def _screen_for(self, page: Page) -> FramedPage | DialogPage:
         visit = self._visit
         stop = Command("escape", self._stop, "stop")
-        progress = visit.position, len(visit.study.steps)
+        progress = visit.position, len(visit.study.route)
         heading = Heading(visit.study.title, page.title, page.text, stop, progress)
         match page:
             case Form():
                 return FormPage(heading, page, self._submit)
             case Listing():
                 return ListingPage(heading, page, visit.catalog, self._submit)
-            case Dialog():
+            case Cards():
                 return DialogPage(self._app, heading, page, visit.session, self._submit)
             case Notice(decline=""):
                 return NoticePage(heading, [Command("enter", self._submit, page.button)], page.code)

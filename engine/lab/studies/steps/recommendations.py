@@ -1,16 +1,13 @@
 """The top of the ranking, to read or to bookmark one item from."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from catalog.errors import UserError
+from catalog.words import tr
 from engine.lab.studies.pages import Listing, Reply
-from engine.lab.studies.steps.step import Measure, Step
-
-if TYPE_CHECKING:
-    from engine.lab.studies.design import Study
-    from engine.lab.studies.visit import Visit
+from engine.lab.studies.steps.step import Measure, Outline, Step, Visitor
 
 
 class Recommendations(Step, frozen=True, kw_only=True, tag="recommendations"):
@@ -19,20 +16,20 @@ class Recommendations(Step, frozen=True, kw_only=True, tag="recommendations"):
     top: Annotated[int, Meta(ge=1, le=200)] = 10
     bookmark: bool = False
 
-    def enter(self, visit: "Visit") -> dict[str, list[str]]:
+    def enter(self, visit: Visitor) -> dict[str, list[str]]:
         return {"items": visit.session.ranking(self.top)}
 
-    def page(self, visit: "Visit", shown: dict[str, list[str]]) -> Listing:
-        return Listing(self.title, self.text, self.button, tuple(shown["items"]), self.bookmark)
+    def page(self, visit: Visitor, shown: dict[str, list[str]]) -> Listing:
+        return Listing(self.title, self.text, tr(self.button), tuple(shown["items"]), self.bookmark)
 
-    def answer(self, visit: "Visit", shown: dict[str, list[str]], reply: Reply) -> Any:
+    def answer(self, visit: Visitor, shown: dict[str, list[str]], reply: Reply) -> Any:
         if not self.bookmark:
             return None
         if not isinstance(reply, str) or reply not in shown["items"]:
-            raise UserError("Choose one from the list to go on.")
+            raise UserError(tr("Choose one from the list to go on."))
         return {"item": reply, "rank": shown["items"].index(reply) + 1}
 
-    def measures(self, study: "Study", answer: Any) -> list[Measure]:
+    def measures(self, study: Outline, answer: Any) -> list[Measure]:
         if answer is None:
             return []
         return [Measure("reciprocal_rank", "Reciprocal rank of the bookmark", 1 / answer["rank"])]

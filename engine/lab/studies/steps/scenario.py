@@ -1,17 +1,13 @@
 """Giving the participant a goal. The session turns to it and keeps all its evidence."""
 
-from typing import TYPE_CHECKING
-
 from catalog.errors import UserError
 from catalog.model import Catalog
+from catalog.words import tr
+from engine.lab.studies.arms import Arm
 from engine.lab.studies.pages import Notice
-from engine.lab.studies.steps.step import Step
+from engine.lab.studies.steps.step import Outline, Step, Visitor
 from engine.sessions.log import Answer
 from engine.sessions.scope import checked_focus, eligible_items
-
-if TYPE_CHECKING:
-    from engine.lab.studies.design import Arm, Study
-    from engine.lab.studies.visit import Visit
 
 _FEWEST_ITEMS = 2
 
@@ -23,15 +19,15 @@ class Scenario(Step, frozen=True, kw_only=True, tag="scenario"):
     only: tuple[str, ...] = ()
     context: dict[str, str] = {}  # noqa: RUF012 (a Struct copies an empty default)
 
-    def check(self, study: "Study", arm: "Arm", catalog: Catalog) -> None:
+    def check(self, study: Outline, arm: Arm, catalog: Catalog) -> None:
         if eligible_items(catalog, arm.options(), self._focus(catalog)).sum() < _FEWEST_ITEMS:
             raise UserError("Only one item is within its limits. Loosen them.")
 
-    def enter(self, visit: "Visit") -> None:
+    def enter(self, visit: Visitor) -> None:
         visit.session.turn_to(self._focus(visit.session.catalog))
 
-    def page(self, visit: "Visit", shown: None) -> Notice:
-        return Notice(self.title, self.text, self.button)
+    def page(self, visit: Visitor, shown: None) -> Notice:
+        return Notice(self.title, self.text, tr(self.button))
 
     def _focus(self, catalog: Catalog) -> Answer:
         goal, context = checked_focus(catalog, self.goal, self.context)

@@ -1,18 +1,39 @@
 """What every kind of step has, and what it may add."""
 
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol
 
 from msgspec import Meta, Struct
 
 from catalog.model import Catalog
+from engine.lab.studies.arms import Arm
 from engine.lab.studies.pages import Page, Reply
-from engine.lab.studies.questionnaires import Words
+from engine.lab.studies.questionnaires import Name, Questionnaire, Words
+from engine.lab.studies.session import StudySession
 
-if TYPE_CHECKING:
-    from engine.lab.studies.design import Arm, Study
-    from engine.lab.studies.visit import Visit
 
-Name = Annotated[str, Meta(min_length=1, max_length=60)]
+class Outline(Protocol):
+    """What a step may know of its study."""
+
+    @property
+    def questionnaires(self) -> Mapping[str, Questionnaire]: ...
+
+
+class Visitor(Protocol):
+    """What a step may know of the visit that reached it."""
+
+    @property
+    def study(self) -> Outline: ...
+    @property
+    def code(self) -> str | None: ...
+    @property
+    def arm(self) -> Arm: ...
+    @property
+    def session(self) -> StudySession: ...
+    @property
+    def simulated(self) -> bool: ...
+
+    def identify(self, lab_id: str) -> None: ...
 
 
 class Measure(NamedTuple):
@@ -22,6 +43,17 @@ class Measure(NamedTuple):
     label: str
     value: float
     outcome: bool = True  # false: it describes the visit, and the arms are not tested on it
+    yes_no: bool = False  # the value is 1 or 0
+
+
+class Given(NamedTuple):
+    """One participant's answer to a question that has no score."""
+
+    id: str
+    text: str
+    kind: Literal["text", "choice", "choices", "check", "screening"]
+    options: tuple[str, ...]
+    values: tuple[str, ...]  # the options chosen, or the text; none if it was left blank
 
 
 class Step(
@@ -39,22 +71,33 @@ class Step(
     text: Annotated[str, Meta(max_length=20_000)] = ""
     button: Words = "Continue"
     phase: Annotated[str, Meta(max_length=60)] = ""
+    each_arm: bool = False  # every participant meets it once in each arm
 
-    def check(self, study: "Study", arm: "Arm", catalog: Catalog) -> None:
+    def check(self, study: Outline, arm: Arm, catalog: Catalog) -> None:
         """Raise UserError if this step could not run in this arm."""
 
-    def enter(self, visit: "Visit") -> Any:
+    def enter(self, visit: Visitor) -> Any:
         """Runs when the step is reached. What it returns is stored, and comes back as `shown`."""
 
-    def page(self, visit: "Visit", shown: Any) -> Page:
+    def page(self, visit: Visitor, shown: Any) -> Page:
         raise NotImplementedError
 
-    def answer(self, visit: "Visit", shown: Any, reply: Reply) -> Any:
+    def answer(self, visit: Visitor, shown: Any, reply: Reply) -> Any:
         """What to store for a reply. Raises UserError if it won't do."""
 
-    def traits(self, study: "Study", answer: Any) -> dict[str, Any]:
+    def traits(self, study: Outline, answer: Any) -> dict[str, Any]:
         """The fields of `Traits` that a stored answer gives."""
         return {}
 
-    def measures(self, study: "Study", answer: Any) -> list[Measure]:
+    def measures(self, study: Outline, answer: Any) -> list[Measure]:
         return []
+
+    def replies(self, answer: Any) -> list[Given]:
+        return []
+
+    def failed_checks(self, study: Outline, answer: Any) -> int:
+        return 0
+
+    def turns_away(self, answer: Any) -> bool:
+        """Whether this answer screens the participant out, which ends their visit."""
+        return False

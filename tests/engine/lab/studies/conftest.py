@@ -1,7 +1,7 @@
 import pytest
 
-from engine.lab.studies.pages import Dialog, Form, Listing
-from engine.lab.studies.reading import load_plan
+from engine.lab.studies.pages import Cards, Form, Listing
+from engine.lab.studies.reading import load_study
 from engine.lab.studies.templates import template_text
 
 
@@ -23,7 +23,7 @@ def study_file(tmp_path):
 @pytest.fixture
 def plan(workspace, study_file):
     workspace.database.rows("PRAGMA synchronous = OFF")
-    return load_plan(workspace, study_file())
+    return load_study(workspace, study_file())
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +31,7 @@ def walk():
     """Takes a visit up to the step with this id, or to its end, with the replies given by id."""
 
     def go(visit, until=None, **replies):
-        while (page := visit.page()) and (step := visit.study.steps[visit.position].id) != until:
+        while (page := visit.page()) and (step := visit.study.route[visit.position].id) != until:
             reply = replies.get(step.replace("-", "_"))
             if isinstance(page, Form):
                 points = reply or [2] * len(page.questions)
@@ -39,7 +39,7 @@ def walk():
             elif isinstance(page, Listing):
                 visit.submit(page.items[(reply or 1) - 1])
             else:
-                for _ in range(reply or 0) if isinstance(page, Dialog) else ():
+                for _ in range(reply or 0) if isinstance(page, Cards) else ():
                     visit.session.rate(visit.session.display.shown[0], 4)
                 visit.submit(True)
         return visit

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from catalog.bundled import load_bundled
-from engine.lab.studies.pages import Dialog, Form
+from engine.lab.studies.pages import Cards, Form
 from engine.lab.studies.reading import Plan, read_study
 from engine.lab.studies.visit import Visit
 from engine.sessions.session import Session
@@ -25,7 +25,7 @@ def kiosk(folder, number, plan, start):
         while page := visit.page():
             # Those to be killed keep answering until they are.
             picks = 300 if number < KILLED else PICKS
-            for _ in range(picks if isinstance(page, Dialog) else 0):
+            for _ in range(picks if isinstance(page, Cards) else 0):
                 item = visit.session.display.shown[0]
                 visit.session.pick(item)
                 print("pick", visit.session.id, len(visit.session.steps) - 1, item, file=log)

@@ -6,7 +6,7 @@ import pytest
 import tomli_w
 
 from catalog.errors import UserError
-from engine.lab.studies.reading import load_plan, read_study
+from engine.lab.studies.reading import load_study, read_study
 from engine.lab.studies.templates import template_text
 from engine.lab.studies.versions import cautions, present_version
 
@@ -65,7 +65,7 @@ def test_init_writes_a_file_that_runs_and_never_overwrites(pickwise, tmp_path, t
 
 def test_comments_and_line_ends_make_no_version_but_wording_does(workspace, study_file):
     def version(path):
-        return present_version(workspace, load_plan(workspace, path)).version
+        return present_version(workspace, load_study(workspace, path)).version
 
     first = version(path := study_file())
     path.write_bytes(b"\xef\xbb\xbf# note\r\n" + path.read_bytes().replace(b"\n", b"\r\n"))
@@ -84,7 +84,7 @@ def test_a_catalog_file_is_found_beside_the_study_wherever_that_lies(
     (tmp_path / "teas.csv").write_text("name,price\nAssam,3\nSencha,5\nOolong,8\nPuer,13\n")
     path = study_file(('catalog = "whisky"', 'catalog = "teas.csv"'), template="whisky")
     moved = shutil.copytree(tmp_path, tmp_path / "elsewhere") / path.name
-    here, there = load_plan(workspace, path), load_plan(workspace, moved)
+    here, there = load_study(workspace, path), load_plan(workspace, moved)
     assert len(here.catalogs["belief"]) == 4
     assert present_version(workspace, here).version == present_version(workspace, there).version
 
@@ -92,7 +92,7 @@ def test_a_catalog_file_is_found_beside_the_study_wherever_that_lies(
 def test_only_strategies_that_need_ratings_are_cautioned_for_having_none(workspace, study_file):
     def notes(*edits):
         return cautions(
-            workspace, present_version(workspace, load_plan(workspace, study_file(*edits)))
+            workspace, present_version(workspace, load_study(workspace, study_file(*edits)))
         )
 
     assert "so camf and gamma will learn little" in notes()[0]

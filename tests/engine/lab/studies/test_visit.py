@@ -2,12 +2,11 @@ from collections import Counter
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from catalog.errors import UserError
 from engine.evidence import Rating
-from engine.lab.studies.assignment import draw_arm
-from engine.lab.studies.reading import load_plan
+from engine.lab.studies.arms import draw_order
+from engine.lab.studies.reading import load_study
 from engine.lab.studies.simulation import Volunteer, simulate
 from engine.lab.studies.visit import Visit
 from engine.sessions.log import Answer
@@ -67,7 +66,7 @@ def test_a_wrong_reply_leaves_the_visit_where_it_was(workspace, plan, walk):
 
 
 def test_the_session_keeps_to_the_arm_and_the_step(workspace, study_file, walk):
-    plan = load_plan(workspace, study_file(("# at_least = 5", "at_least = 2\nat_most = 3")))
+    plan = load_study(workspace, study_file(("# at_least = 5", "at_least = 2\nat_most = 3")))
     visit = walk(Visit(workspace, plan), "preferences-1")
     session = visit.session
     for answer in (Answer("mode", mode="find"), Answer("accept", session.display.shown[0])):
@@ -89,7 +88,7 @@ def test_the_session_keeps_to_the_arm_and_the_step(workspace, study_file, walk):
 
 def test_resuming_reads_what_was_shown_under_the_old_version(workspace, plan, study_file, walk):
     first = walk(Visit(workspace, plan), "restaurant-list", preferences_1=2)
-    changed = load_plan(workspace, study_file(("Restaurants for your", "Eating out on your")))
+    changed = load_study(workspace, study_file(("Restaurants for your", "Eating out on your")))
     second = Visit.resume(workspace, changed, first.code.lower().replace("-", " "))
     assert (second.page(), second.arm) == (first.page(), first.arm)
     walk(second, "preferences-2").session.answer(Answer("skip"))
@@ -103,7 +102,7 @@ def test_resuming_reads_what_was_shown_under_the_old_version(workspace, plan, st
 def test_only_an_unfinished_real_visit_to_this_study_can_be_resumed(
     workspace, plan, study_file, walk
 ):
-    other = load_plan(workspace, study_file(('name = "lab"', 'name = "other"')))
+    other = load_study(workspace, study_file(('name = "lab"', 'name = "other"')))
     started = walk(Visit(workspace, plan), "about").code
     for code in (
         *("", "%", started[:-1]),
@@ -116,13 +115,13 @@ def test_only_an_unfinished_real_visit_to_this_study_can_be_resumed(
 
 
 def test_every_block_is_balanced_and_every_order_occurs(plan):
-    study, chance, sizes, orders = replace(plan.study, block_size=4), Random(0), Counter(), set()
+    chance, sizes, orders = Random(0), Counter(), set()
     for _ in range(100):
         block = []
         for _ in range(4):
-            block.append(draw_arm(study, chance, sizes))
+            block.append(draw_order(plan.study.orders, 4, chance, sizes))
             sizes[block[-1]] += 1
-        assert sizes["ratings"] == sizes["comparisons"]
+        assert sizes["ratings",] == sizes["comparisons",]
         orders.add(tuple(block))
     assert len(orders) == 6
 

@@ -3,7 +3,8 @@
 import time
 
 from catalog.errors import UserError
-from engine.lab.studies.pages import Dialog
+from catalog.words import tr
+from engine.lab.studies.pages import Cards
 from engine.sessions.log import Answer, Display, Step
 from engine.sessions.session import Session
 
@@ -13,10 +14,10 @@ _NO_PREFERENCE = ("skip", "undo", "accept")
 class StudySession(Session):
     """Takes answers only while a preferences step is open, and never undoes past its start."""
 
-    _page: Dialog | None = None
+    _page: Cards | None = None
     _first = 0
 
-    def open(self, page: Dialog, first: int) -> None:
+    def open(self, page: Cards, first: int) -> None:
         """Take answers, from step number `first` on. The response clock starts now."""
         self._page, self._first = page, first
         self._shown_at = time.monotonic()
@@ -50,11 +51,15 @@ class StudySession(Session):
     def can_undo(self) -> bool:
         return self.standing[-1].number >= self._first and super().can_undo
 
+    def require_enough(self) -> None:
+        if self.missing:
+            raise UserError(tr("Please give {count} more before going on.", count=self.missing))
+
     def answer(self, answer: Answer, seconds: float | None = None) -> Display:
         if self._page is None or answer.action not in self._page.actions:
-            raise UserError("That is not part of this step of the study.")
+            raise UserError(tr("That is not part of this step of the study."))
         if self.full and answer.action not in ("undo", "accept"):
-            raise UserError("That is all for this step. Please go on.")
-        if answer.action == "accept" and self.missing:
-            raise UserError(f"Please give {self.missing} more before choosing.")
+            raise UserError(tr("That is all for this step. Please go on."))
+        if answer.action == "accept":
+            self.require_enough()
         return super().answer(answer, seconds)
