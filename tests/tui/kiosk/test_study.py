@@ -54,7 +54,7 @@ async def test_a_whole_study_in_each_arm(study, workspace, template, steps, dial
             for giveaway in ("adaptive", "belief", "camf", "gamma", "ranking", "still fit"):
                 assert giveaway not in seen
             titles = {line.split("  ")[1] for line in seen.splitlines() if " Pickwise  " in line}
-            assert titles == {visitor.app.kiosk.host.plan.study.title}  # never a catalog's
+            assert titles == {visitor.app.kiosk.host.loaded.study.title}  # never a catalog's
             await visitor.press("enter")
             assert WAITING in visitor.text
     assert len({person.arm for person in participants(workspace)}) == 2

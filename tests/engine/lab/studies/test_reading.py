@@ -84,7 +84,7 @@ def test_a_catalog_file_is_found_beside_the_study_wherever_that_lies(
     (tmp_path / "teas.csv").write_text("name,price\nAssam,3\nSencha,5\nOolong,8\nPuer,13\n")
     path = study_file(('catalog = "whisky"', 'catalog = "teas.csv"'), template="whisky")
     moved = shutil.copytree(tmp_path, tmp_path / "elsewhere") / path.name
-    here, there = load_study(workspace, path), load_plan(workspace, moved)
+    here, there = load_study(workspace, path), load_study(workspace, moved)
     assert len(here.catalogs["belief"]) == 4
     assert present_version(workspace, here).version == present_version(workspace, there).version
 
