@@ -95,8 +95,9 @@ def _attendance(cohort: Cohort) -> list[Attendance]:
             _counted(GENDERS, (told.gender for told in traits)),
         )
         if arm and rows:
-            table = [(r.finished, r.participants - r.finished) for r in (row, rows[0])]
-            row.test = statistics.fisher(table)
+            row.test = statistics.fisher(
+                *([at < r.finished for at in range(r.participants)] for r in (row, rows[0]))
+            )
         if arm or people:
             rows.append(row)
     correct(row.test for row in rows if row.test)

@@ -75,7 +75,7 @@ class Cohort:
         study = self.designs[person.version]
         for step, answer in study.answered(person.responses):
             asked = study.questionnaires[step.questionnaire] if isinstance(step, Survey) else None
-            for key, name, value, outcome in step.measures(study, answer):
+            for key, name, value, outcome, _ in step.measures(study, answer):
                 if (step.id, key) not in self._measures:
                     series = Series(step.id, key, name, step.phase, outcome, asked)
                     self._measures[step.id, key] = series
