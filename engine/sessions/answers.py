@@ -7,6 +7,7 @@ from catalog.model import Catalog
 from engine.evidence import Critique
 from engine.sessions.log import Action, Answer, Display
 from engine.sessions.scope import checked_focus
+from engine.sessions.wishes import checked_query
 from engine.strategies import critiquing
 
 _NEEDS: dict[Action, tuple[str, ...]] = {
@@ -16,6 +17,14 @@ _NEEDS: dict[Action, tuple[str, ...]] = {
     "critique": ("item", "feature", "direction"),
     "accept": ("item",),
     "mode": ("mode",),
+    "dismiss": ("item",),
+    "had": ("item",),
+    "restore": ("item",),
+}
+_MAY_HAVE: dict[Action, tuple[str, ...]] = {
+    "focus": ("goal", "only", "context"),
+    "steer": ("only", "query"),
+    "had": ("stars",),
 }
 _ABOUT_THE_DISPLAY = ("pick", "critique", "tie", "skip", "none")
 
@@ -43,12 +52,13 @@ def checked_answer(catalog: Catalog, display: Display, answer: Answer) -> Answer
     if answer.action == "focus":
         goal, context = checked_focus(catalog, answer.goal, answer.context)
         return replace(answer, goal=goal, context=context)
+    if answer.action == "steer":
+        return replace(answer, query=checked_query(catalog, answer.query))
     return answer
 
 
 def _check_fields(answer: Answer) -> None:
-    needed = _NEEDS.get(answer.action, ())
-    optional = ("goal", "only", "context") if answer.action == "focus" else ()
+    needed, optional = _NEEDS.get(answer.action, ()), _MAY_HAVE.get(answer.action, ())
     for name in answer.__struct_fields__[1:]:
         given = getattr(answer, name) not in (None, (), {})
         if name in needed and not given:

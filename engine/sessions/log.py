@@ -14,9 +14,11 @@ FEWEST_CARDS, MOST_CARDS = 2, 6
 
 Action = Literal[
     "start", "pick", "prefer", "rate", "tie", "skip", "none", "critique",
-    "undo", "accept", "mode", "focus",
+    "undo", "accept", "mode", "focus", "steer", "dismiss", "had", "restore",
 ]  # fmt: skip
-Origin = Literal["person", "kiosk", "study", "simulated"]
+SETTING_ASIDE: tuple[Action, ...] = ("dismiss", "had")
+# "profile" only takes back what was set aside, from outside any dialog.
+Origin = Literal["person", "kiosk", "study", "simulated", "profile"]
 CrowdScope = Literal["all", "imported", "none"]
 Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 
@@ -35,7 +37,7 @@ class Options(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     seed: Seed | None = None
     user: str | None = None  # none: a new anonymous person
     like: str | None = None  # an item's id or name
-    query: dict[str, Any] = {}  # soft hints
+    query: dict[str, Any] = {}  # wishes: a value, or "low" or "high"
     only: tuple[str, ...] = ()  # hard limits, such as age<=15
     among: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
@@ -66,6 +68,7 @@ class Answer(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     goal: str | None = None  # with `only` and `context`: what a `focus` turns to
     only: tuple[str, ...] = ()
     context: dict[str, str] = {}
+    query: dict[str, Any] = {}  # with `only`: all the wishes and limits after a `steer`
 
 
 class Display(Struct, frozen=True):

@@ -1,10 +1,13 @@
 """What the steps so far add up to: the evidence, and what must not be shown again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any
 
+from msgspec import structs
+
+from catalog.arrays import Mask
+from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.evidence import (
     Accepted,
@@ -13,18 +16,54 @@ from engine.evidence import (
     Critique,
     Evidence,
     Like,
+    Mode,
     NoneOfThese,
     Rating,
     Tie,
     Wish,
 )
-from engine.sessions.log import Answer, Display, Options, Step
+from engine.sessions.log import Answer, Display, Options
+from engine.sessions.scope import eligible_items, focused
+from engine.sessions.wishes import as_evidence
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """What is asked for at present. A new one is made whenever the eligible items may change."""
+
+    options: Options  # with the limits, wishes, goal and context that are in force
+    limits: tuple[str, ...]  # those of the start or the last steer, which outlast a focus
+    set_aside: Mapping[str, Answer]  # by id, the answer that did it
+
+    def after(self, answer: Answer) -> "Scope":
+        match answer:
+            case Answer(action="focus"):
+                base = structs.replace(self.options, only=self.limits)
+                return replace(self, options=focused(base, answer))
+            case Answer(action="steer", only=only, query=query):
+                options = structs.replace(self.options, only=only, query=query)
+                return replace(self, options=options, limits=only)
+            case Answer(action="dismiss" | "had", item=str(item)):
+                return replace(self, set_aside={**self.set_aside, item: answer})
+            case Answer(action="restore", item=item):
+                kept = {other: why for other, why in self.set_aside.items() if other != item}
+                return replace(self, set_aside=kept)
+        return self
+
+    def eligible(self, catalog: Catalog) -> Mask:
+        mask = eligible_items(catalog, self.options)
+        mask[[catalog.rows[item] for item in self.set_aside if item in catalog.rows]] = False
+        if not mask.any():
+            raise UserError(
+                "Everything within the limits would be set aside. Loosen them, or restore an item."
+            )
+        return mask
 
 
 @dataclass(frozen=True)
 class Progress:
     evidence: tuple[Evidence, ...]
-    focus: Options | Answer  # whichever set the present goal and context
+    scope: Scope
     seen: tuple[int, ...] = ()  # in find mode
     asked: frozenset[frozenset[int]] = frozenset()  # in compare mode
     rated_here: frozenset[str] = frozenset()  # on the display that is up
@@ -32,11 +71,12 @@ class Progress:
     cycle: int = 1
 
     @classmethod
-    def at_start(cls, catalog: Catalog, options: Options) -> "Progress":
-        hints: list[Evidence] = [] if options.like is None else [Like(catalog.row(options.like))]
-        if options.query:
-            hints.append(Wish(options.query))
-        return cls(tuple(hints), options)
+    def at_start(
+        cls, catalog: Catalog, options: Options, set_aside: Mapping[str, Answer]
+    ) -> "Progress":
+        like = () if options.like is None else (Like(catalog.row(options.like)),)
+        evidence = (*like, *as_evidence(catalog, options.query))
+        return cls(evidence, Scope(options, options.only, set_aside))
 
     def ends_cycle(self, display: Display, answer: Answer) -> bool:
         """Whether an answer is done with the display, so that a new one is due."""
@@ -48,16 +88,25 @@ class Progress:
         return answer.action in ("pick", "critique", "tie", "skip", "none")
 
     def after(self, catalog: Catalog, display: Display, answer: Answer) -> "Progress":
-        new = evidence_from(catalog, display, answer, self.focus.context)
-        changes: dict[str, Any] = {"evidence": self.evidence + new}
+        scope = self.scope.after(answer)
+        new = evidence_from(catalog, display.mode, display.shown, answer, scope.options.context)
+        changes: dict[str, Any] = {"evidence": self.evidence + new, "scope": scope}
         if new and isinstance(choice := new[0], Choice):
             picked = display.mode == "find" and answer.action != "prefer"
             if picked or (display.mode == "compare" and choice.winner not in self.seen):
                 changes["leader"] = choice.winner
         if answer.action == "none":
             changes["leader"] = None
+        if scope.options.query != self.scope.options.query:
+            kept = (piece for piece in self.evidence if not isinstance(piece, Wish))
+            changes["evidence"] = (*kept, *as_evidence(catalog, answer.query))
         if answer.action == "focus":
-            changes |= {"focus": answer, "seen": ()}
+            changes["seen"] = ()
+        if answer.action == "steer" and self.leader is not None:
+            # With the pick ruled out, the items that it beat deserve another look.
+            changes["seen"] = (
+                self.seen if eligible_items(catalog, scope.options)[self.leader] else ()
+            )
         if self.ends_cycle(display, answer):
             shown = tuple(map(catalog.row, display.shown))
             changes |= {"cycle": self.cycle + 1, "rated_here": frozenset()}
@@ -74,12 +123,12 @@ class Progress:
 
 
 def evidence_from(
-    catalog: Catalog, display: Display, answer: Answer, context: Context
+    catalog: Catalog, mode: Mode, cards: Sequence[str], answer: Answer, context: Context
 ) -> tuple[Evidence, ...]:
     """What an answer to a display says. Items that the catalog no longer has are passed over."""
     rows = catalog.rows
-    given: dict[str, Any] = {"mode": display.mode, "context": context}
-    shown = tuple(rows[item] for item in display.shown if item in rows)
+    given: dict[str, Any] = {"mode": mode, "context": context}
+    shown = tuple(rows[item] for item in cards if item in rows)
     if answer.action == "tie" and len(shown) > 1:
         return (Tie(shown, **given),)
     if answer.action == "none" and shown:
@@ -97,17 +146,8 @@ def evidence_from(
             return (pick,)
         case Answer(action="prefer", over=str(over)) if over in rows:
             return (Choice(item, (rows[over],), **given),)
-        case Answer(action="rate", stars=int(stars)):
+        case Answer(action="rate" | "had", stars=int(stars)):
             return (Rating(item, stars, **given),)
         case Answer(action="accept"):
             return (Accepted(item, **given),)
     return ()
-
-
-def evidence_in(catalog: Catalog, standing: Sequence[Step]) -> list[Evidence]:
-    """All that a session's answers say, read against any version of its catalog."""
-    return [
-        piece
-        for before, step in pairwise(standing)
-        for piece in evidence_from(catalog, before.display, step.answer, step.context)
-    ]

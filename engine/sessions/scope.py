@@ -13,7 +13,8 @@ from catalog.model import Catalog
 from catalog.search import find_item
 from catalog.text import by_code, match_name, plain
 from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Answer, Options
-from engine.strategies import STRATEGIES, strategies_for
+from engine.sessions.wishes import checked_query
+from engine.strategies import strategy_for
 
 _LONGEST_NAME = 200
 
@@ -25,19 +26,14 @@ def checked(catalog: Catalog, options: Options, free_factors: Collection[str] = 
     """
     if not FEWEST_CARDS <= options.k <= MOST_CARDS:
         raise UserError(f"k is {options.k}. Choose from {FEWEST_CARDS} to {MOST_CARDS} cards.")
-    strategy = match_name("strategy", options.strategy, STRATEGIES)
-    if options.mode not in STRATEGIES[strategy].modes:
-        suitable = ", ".join(strategies_for(options.mode))
-        raise UserError(f"{strategy} has no {options.mode} mode. Choose from: {suitable}.")
-    wishes = ((catalog.column(name), value) for name, value in options.query.items())
     goal, context = checked_focus(catalog, options.goal, options.context, free_factors)
     return replace(
         options,
-        strategy=strategy,
+        strategy=strategy_for(options.mode, options.strategy),
         seed=secrets.randbits(31) if options.seed is None else options.seed,
         user=None if options.user is None else tidy_name("A profile's name", options.user),
         like=None if options.like is None else catalog.ids[find_item(catalog, options.like)],
-        query={c.name: c.understand(value) for c, value in wishes if value not in (None, [])},
+        query=checked_query(catalog, options.query),
         goal=goal,
         context=context,
     )
@@ -63,11 +59,19 @@ def checked_focus(
     return goal, conditions
 
 
-def eligible_items(catalog: Catalog, options: Options, focus: Options | Answer) -> Mask:
-    """The items within the session's hard limits and its present goal."""
-    limits = [*options.only, *(focus.only if focus is not options else ())]
-    if focus.goal:
-        limits += catalog.spec.goals[focus.goal].only
+def focused(options: Options, focus: Answer) -> Options:
+    """The options on another occasion, whose limits come on top."""
+    only = (*options.only, *focus.only)
+    return replace(options, goal=focus.goal, context=focus.context, only=only)
+
+
+def eligible_items(
+    catalog: Catalog, options: Options, focus: Options | Answer | None = None
+) -> Mask:
+    """The items within the hard limits and the goal. Raises UserError if there are none."""
+    if isinstance(focus, Answer):
+        options = focused(options, focus)
+    limits = [*options.only, *(catalog.spec.goals[options.goal].only if options.goal else ())]
     mask = allowed(catalog, limits)
     if options.among is not None:
         among = np.zeros(len(catalog), dtype=bool)

@@ -1,25 +1,28 @@
 """The one session object behind screens, `drive`, demos, simulated people and kiosks."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from catalog.arrays import Mask, largest
+from catalog.arrays import Floats, Ints, Mask, largest
 from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.crowd.opinions import Crowd
 from engine.evidence import Context, Direction, Evidence, Mode
 from engine.sessions.answers import checked_answer
-from engine.sessions.log import Answer, Display, Header, Options, Origin, Step
-from engine.sessions.progress import Progress
-from engine.sessions.scope import checked, eligible_items
-from engine.strategies import DEFAULT, STRATEGIES
+from engine.sessions.log import SETTING_ASIDE, Answer, Display, Header, Options, Origin, Step
+from engine.sessions.progress import Progress, Scope
+from engine.sessions.scope import checked
+from engine.strategies import DEFAULT, strategy_class
 from engine.strategies.protocol import Card, Insight, Phase, Setting, Strategy, Turn
 
 Save = Callable[[Header, Step], None]
+
+_SCOPES_KEPT = 3  # with their strategies, so that undoing a change of scope is instant
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Background:
 
     crowd: Crowd
     past: Sequence[Evidence] = ()
+    set_aside: Mapping[str, Answer] = field(default_factory=dict)
+    last_shown: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -57,11 +62,13 @@ class Session:
         self.header = header
         self.options = header.options
         self.steps: list[Step] = []
-        self._background = background or Background(Crowd(catalog))
+        self.background = background or Background(Crowd(catalog))
+        self.earlier_turns: Sequence[Session] = ()  # of the others, when people decide together
+        self._chosen = strategy_class(self.options.strategy)
         self._save = save
         self._frames: list[_Frame] = []  # one for each step that still stands
-        self._focus: Options | Answer | None = None
-        self._strategies: dict[str, Strategy] = {}
+        self._scopes: dict[Scope, tuple[Setting, dict[str, Strategy]]] = {}  # latest use last
+        self._insights: dict[int, Insight | None] = {}  # by step number
         for step in steps:
             self._take(step, self._progress_after(step.answer))
         if not steps:
@@ -94,15 +101,25 @@ class Session:
 
     @property
     def eligible(self) -> Mask:
-        return self._setting_for(self._frames[-1].progress).eligible
+        return self._within(self._frames[-1].progress.scope)[0].eligible
+
+    @property
+    def wanted(self) -> Options:
+        """The options with the limits, wishes, goal and context that are in force now."""
+        return self._frames[-1].progress.scope.options
+
+    @property
+    def set_aside(self) -> Mapping[str, Answer]:
+        """The `dismiss` or `had` that keeps each item out, from this session or its profile."""
+        return self._frames[-1].progress.scope.set_aside
 
     @property
     def context(self) -> Context:
-        return self._frames[-1].progress.focus.context
+        return self.wanted.context
 
     @property
     def goal(self) -> str | None:
-        return self._frames[-1].progress.focus.goal
+        return self.wanted.goal
 
     @property
     def can_undo(self) -> bool:
@@ -110,8 +127,7 @@ class Session:
 
     def strategy_name(self, mode: Mode) -> str:
         """The chosen strategy, or the default in a mode that it does not have."""
-        chosen = self.options.strategy
-        return chosen if chosen in STRATEGIES and mode in STRATEGIES[chosen].modes else DEFAULT
+        return self.options.strategy if mode in self._chosen.modes else DEFAULT
 
     def answer(self, answer: Answer, seconds: float | None = None) -> Display:
         """Record an answer and give the next display. `seconds` overrides the session's clock."""
@@ -119,6 +135,8 @@ class Session:
             seconds = round(time.monotonic() - self._shown_at, 3)
         if answer.action == "undo" and not self.can_undo:
             raise UserError("There is nothing to undo: this is the first display.")
+        if answer.action == "restore" and answer.item and answer.item not in self.set_aside:
+            raise UserError(f"{answer.item[:80]!r} is not set aside, so it can't be restored.")
         self._advance(checked_answer(self.catalog, self.display, answer), seconds)
         self._shown_at = time.monotonic()
         return self.display
@@ -135,24 +153,52 @@ class Session:
     def critique(self, item: str, feature: str, direction: Direction) -> Display:
         return self.answer(Answer("critique", item, feature=feature, direction=direction))
 
+    def tie(self) -> Display:
+        return self.answer(Answer("tie"))
+
+    def accept(self, item: str) -> Display:
+        return self.answer(Answer("accept", item))
+
+    def dismiss(self, item: str) -> Display:
+        return self.answer(Answer("dismiss", item))
+
+    def had(self, item: str, stars: int | None = None) -> Display:
+        return self.answer(Answer("had", item, stars=stars))
+
+    def steer(
+        self, only: Sequence[str] | None = None, query: Mapping[str, Any] | None = None
+    ) -> Display:
+        """Replace the limits, the wishes or both. What is None stays as it is."""
+        only = self.wanted.only if only is None else only
+        query = self.wanted.query if query is None else query
+        return self.answer(Answer("steer", only=tuple(only), query=dict(query)))
+
     def undo(self) -> Display:
         return self.answer(Answer("undo"))
 
+    def scores(self) -> tuple[Ints, Floats]:
+        """The eligible rows and the score of each. The choice's is infinite."""
+        ranked = self.eligible.copy()
+        strategy = self._strategy(self._frames[-1].progress, self.display.mode)
+        scores = strategy.scores(self.evidence).astype(float)
+        if self.display.choice is not None:  # a later session may have set it aside
+            choice = self.catalog.row(self.display.choice)
+            ranked[choice], scores[choice] = True, np.inf
+        return np.flatnonzero(ranked), scores[ranked]
+
     def ranking(self, top: int | None = None) -> list[str]:
         """Eligible items, best first."""
-        strategy = self._strategy(self._frames[-1].progress, self.display.mode)
-        rows = np.flatnonzero(self.eligible)
-        scores = strategy.scores(self.evidence)[rows].astype(float)
-        if self.display.choice is not None:
-            scores[rows == self.catalog.row(self.display.choice)] = np.inf
+        rows, scores = self.scores()
         best = rows[largest(scores, len(rows) if top is None else top)]
         return [self.catalog.ids[row] for row in best.tolist()]
 
     def insight(self, steps: int | None = None) -> Insight | None:
         """What was learned so far, or from the first `steps` that stand. Not all strategies say."""
         frame = self._frames[-1 if steps is None else steps - 1]
-        strategy = self._strategy(frame.progress, frame.step.display.mode)
-        return strategy.insight(frame.progress.evidence)
+        if frame.step.number not in self._insights:
+            strategy = self._strategy(frame.progress, frame.step.display.mode)
+            self._insights[frame.step.number] = strategy.insight(frame.progress.evidence)
+        return self._insights[frame.step.number]
 
     def _advance(self, answer: Answer, seconds: float | None) -> None:
         progress = self._progress_after(answer)
@@ -178,7 +224,7 @@ class Session:
 
     def _progress_after(self, answer: Answer) -> Progress:
         if not self._frames:
-            return Progress.at_start(self.catalog, self.options)
+            return Progress.at_start(self.catalog, self.options, self.background.set_aside)
         return self._frames[-1].progress.after(self.catalog, self.display, answer)
 
     def _next(self, answer: Answer, progress: Progress) -> Display:
@@ -189,55 +235,93 @@ class Session:
             if not self.eligible[self.catalog.row(answer.item or "")]:
                 raise UserError(f"{answer.item!r} is outside the limits. Accept another item.")
             return replace(display, done=True, choice=answer.item)
-        if answer.action == "focus" or answer.mode not in (None, display.mode):
+        if answer.action in ("focus", "steer") or answer.mode not in (None, display.mode):
             return self._draw(progress, answer.mode or display.mode, display.phase)
+        if answer.action in SETTING_ASIDE and answer.item in display.shown:
+            if display.mode == "find":
+                return self._replace_card(progress, display.shown.index(answer.item))
+            return self._draw(progress, display.mode, display.phase)
+        if answer.action == "restore" and display.done:
+            return self._draw(progress, display.mode, display.phase)
         if progress.cycle == before.cycle:
+            self._within(progress.scope)  # refuses to set the last item aside
             return display
         is_new_pick = progress.leader not in (None, before.leader)
-        carries = STRATEGIES[self.strategy_name(display.mode)].carries
+        carries = self._strategy(progress, display.mode).carries
         refining = is_new_pick or (answer.item is not None and not carries)
         return self._draw(progress, display.mode, "refine" if refining else "refocus")
 
     def _draw(self, progress: Progress, mode: Mode, phase: Phase) -> Display:
-        strategy = self._strategy(progress, mode)
-        available = self._setting_for(progress).eligible.copy()
-        carried, count = None, 2
-        if mode == "find":
-            if strategy.carries and progress.leader is not None and available[progress.leader]:
-                carried = progress.leader
-                available[carried] = False
-            available[list(progress.seen)] = False
-            count = self.options.k - (carried is not None)
-        rng = np.random.default_rng([(self.options.seed or 0) % 2**64, len(self._frames)])
-        turn = Turn(mode, phase, count, carried, available, progress.asked, rng)
-        cards = strategy.select(progress.evidence, turn) if available.any() else []
+        turn = self._turn(progress, mode, phase)
+        cards = self._select(progress, turn)
         done = not cards
-        cards = [cards[at] for at in rng.permutation(len(cards))]
-        carried_id = None if carried is None else self.catalog.ids[carried]
-        if carried is not None:
-            were = self.display.shown
-            place = were.index(carried_id) if carried_id in were else 0
-            cards.insert(place, Card(carried, "carried"))
+        cards = [cards[at] for at in turn.rng.permutation(len(cards))]
+        carried = None
+        if turn.carried is not None:
+            carried, were = self.catalog.ids[turn.carried], self.display.shown
+            place = were.index(carried) if carried in were else 0
+            cards.insert(place, Card(turn.carried, "carried"))
         shown = tuple(self.catalog.ids[card.row] for card in cards)
         reasons = tuple(card.reason for card in cards)
-        return Display(mode, progress.cycle, phase, shown, reasons, carried_id, done)
+        return Display(mode, progress.cycle, phase, shown, reasons, carried, done)
 
-    def _setting_for(self, progress: Progress) -> Setting:
-        if progress.focus is not self._focus:
-            self._setting = Setting(
-                self.catalog,
-                eligible_items(self.catalog, self.options, progress.focus),
-                self._background.crowd,
-                progress.focus.context,
-                self.options.traits,
-                self._background.past,
-                self.options.mode,
-            )
-            self._focus, self._strategies = progress.focus, {}
-        return self._setting
+    def _replace_card(self, progress: Progress, place: int) -> Display:
+        """The display with one new card, or one fewer if none is left. The others stay put."""
+        display = self.display
+        rows = list(map(self.catalog.row, display.shown))
+        turn = self._turn(progress, "find", display.phase, staying=rows)
+        cards = list(map(Card, rows, display.reasons))
+        cards[place : place + 1] = self._select(progress, turn)
+        carried = None if display.shown[place] == display.carried else display.carried
+        return replace(
+            display,
+            shown=tuple(self.catalog.ids[card.row] for card in cards),
+            reasons=tuple(card.reason for card in cards),
+            carried=carried,
+            done=len(cards) == (carried is not None),
+        )
+
+    def _turn(
+        self, progress: Progress, mode: Mode, phase: Phase, staying: Sequence[int] = ()
+    ) -> Turn:
+        available = self._within(progress.scope)[0].eligible.copy()
+        leader, carried, count = progress.leader, None, 2
+        if mode == "find":
+            if self._strategy(progress, mode).carries and leader is not None and available[leader]:
+                carried = leader
+                available[carried] = False
+            available[[*progress.seen, *staying]] = False
+            count = 1 if staying else self.options.k - (carried is not None)
+        rng = np.random.default_rng([(self.options.seed or 0) % 2**64, len(self._frames)])
+        return Turn(mode, phase, count, carried, available, progress.asked, rng)
+
+    def _select(self, progress: Progress, turn: Turn) -> list[Card]:
+        strategy = self._strategy(progress, turn.mode)
+        return strategy.select(progress.evidence, turn) if turn.available.any() else []
 
     def _strategy(self, progress: Progress, mode: Mode) -> Strategy:
-        setting, name = self._setting_for(progress), self.strategy_name(mode)
-        if name not in self._strategies:
-            self._strategies[name] = STRATEGIES[name](setting)
-        return self._strategies[name]
+        (setting, strategies), name = self._within(progress.scope), self.strategy_name(mode)
+        if name not in strategies:
+            kind = self._chosen if name == self.options.strategy else strategy_class(name)
+            strategies[name] = kind(setting)
+        return strategies[name]
+
+    def _within(self, scope: Scope) -> tuple[Setting, dict[str, Strategy]]:
+        """A scope's setting, and the strategies made for it so far."""
+        is_kept = scope in self._scopes
+        self._scopes[scope] = self._scopes.pop(scope) if is_kept else (self._setting(scope), {})
+        if len(self._scopes) > _SCOPES_KEPT:
+            del self._scopes[next(iter(self._scopes))]
+        return self._scopes[scope]
+
+    def _setting(self, scope: Scope) -> Setting:
+        return Setting(
+            self.catalog,
+            scope.eligible(self.catalog),
+            self.background.crowd,
+            scope.options.context,
+            self.options.traits,
+            self.background.past,
+            self.options.mode,
+            self.background.last_shown,
+        )

@@ -6,38 +6,42 @@ import msgspec
 
 from catalog.model import Catalog
 from engine.crowd.collecting import Row
+from engine.crowd.opinions import Crowd
 from engine.evidence import Choice, Evidence, Rating, Tie
-from engine.sessions.log import Header, standing
-from engine.sessions.progress import evidence_in
-from engine.store.database import Database
-from engine.store.ratings import ImportedRatings
-from engine.store.sessions import Sessions
+from engine.sessions.log import Header
+from engine.sessions.progress import evidence_from
+from engine.sessions.session import Background
+from engine.store.past import Past, set_aside
+from engine.workspace.workspace import Workspace
 
-_PAST_SESSIONS = 3
-_PAST_EVIDENCE = 40
-_PAST_IMPORTED = 50
+_SESSIONS = 20
+_EVIDENCE = 2000
+_IMPORTED = 50
 
 
-def past_evidence(database: Database, catalog: Catalog, header: Header) -> list[Evidence]:
-    """The profile's imported opinions, then its latest evidence on this catalog."""
-    ratings = ImportedRatings(database)
-    files = ratings.files(catalog.name, header.started)
-    earlier = database.rows(
-        "SELECT session FROM sessions WHERE user = ?1 AND +catalog = ?2 AND learn"
-        " AND started < ?3 AND (origin = 'simulated') = ?5 AND EXISTS (SELECT 1 FROM steps"
-        " WHERE step = 1 AND steps.session = sessions.session AND at < ?3)"
-        " ORDER BY started DESC LIMIT ?4",
-        (
-            *(header.options.user, header.catalog, header.started),
-            *(_PAST_SESSIONS, header.origin == "simulated"),
-        ),
+def profile_background(
+    workspace: Workspace, catalog: Catalog, header: Header, crowd: Crowd
+) -> Background:
+    """The profile's imported opinions, then its latest evidence on this catalog, oldest first.
+
+    Both are as they were at the session's start. What is set aside is as it is now, so that an
+    item which was dismissed since does not come back in a resumed session.
+    """
+    user, past = header.options.user or "", Past(workspace.database, header)
+    files = workspace.ratings.files(catalog.name, header.started)
+    imported = _as_evidence(catalog, workspace.ratings.opinions_of(user, files, _IMPORTED))
+    answered = [
+        piece
+        for trial in past.trials(_SESSIONS, _EVIDENCE)
+        for piece in evidence_from(catalog, *trial)
+    ]
+    marks = set_aside(workspace.database, user, apart_from=header)
+    return Background(
+        crowd,
+        past=[*imported, *answered][-_EVIDENCE:],
+        set_aside={mark.item: mark.answer for mark in marks if mark.catalog == catalog.name},
+        last_shown=[catalog.rows[item] for item in past.last_shown() if item in catalog.rows],
     )
-    evidence: list[Evidence] = []
-    for (session,) in reversed(earlier):
-        steps = Sessions(database).steps(session)
-        evidence += evidence_in(catalog, standing(s for s in steps if s.at < header.started))
-    imported = ratings.opinions_of(header.options.user or "", files, _PAST_IMPORTED)
-    return [*_as_evidence(catalog, imported), *evidence[-_PAST_EVIDENCE:]]
 
 
 def _as_evidence(catalog: Catalog, opinions: Sequence[Row]) -> Iterator[Evidence]:

@@ -1,14 +1,17 @@
 """Starting and resuming sessions that live in the store."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from catalog.model import Catalog
+from engine.crowd.opinions import Crowd
 from engine.evidence import Traits
-from engine.sessions.log import Header, Options, Origin, Step
+from engine.sessions.log import Answer, Header, Options, Origin, Step
 from engine.sessions.session import Background, Session, new_header
-from engine.workspace.past import past_evidence
+from engine.store.past import Mark
+from engine.workspace.past import profile_background
 from engine.workspace.workspace import Workspace
 
 
@@ -32,17 +35,42 @@ def resume_session(
     return _open(workspace, catalog, header, workspace.sessions.steps(header.id))
 
 
-def _open(workspace: Workspace, catalog: Catalog, header: Header, steps: Sequence[Step]) -> Session:
-    def save(header: Header, step: Step) -> None:
-        with workspace.database.writing():
-            if step.number == 0:
-                workspace.catalogs.keep(catalog)
-                workspace.sessions.begin(header)
-            workspace.sessions.append(header, step)
+def next_turn(
+    workspace: Workspace, session: Session, user: str | None = None, seed: int | None = None
+) -> Session:
+    """Another person's session on the same catalog and limits, with none of the wishes."""
+    options = replace(session.wanted, user=user, seed=seed, query={}, like=None, traits=Traits())
+    turn = start_session(workspace, session.catalog, options, session.header.origin)
+    turn.earlier_turns = (*session.earlier_turns, session)
+    return turn
 
-    return Session(catalog, header, background_of(workspace, catalog, header), steps, save)
+
+def restore_item(workspace: Workspace, user: str, mark: Mark) -> None:
+    """Take back what a profile set aside. That is an answer, so it gets a session of its own."""
+    earlier = workspace.sessions.header(mark.session)
+    catalog = workspace.catalogs.version(earlier.catalog, earlier.version)
+    header = new_header(catalog, Options(strategy="mlt", user=user), "profile")
+    background = Background(Crowd(catalog), set_aside={mark.item: mark.answer})
+    with workspace.database.writing():
+        session = Session(catalog, header, background, save=partial(_save, workspace, catalog))
+        session.answer(Answer("restore", mark.item))
+
+
+def _open(workspace: Workspace, catalog: Catalog, header: Header, steps: Sequence[Step]) -> Session:
+    background = background_of(workspace, catalog, header)
+    return Session(catalog, header, background, steps, partial(_save, workspace, catalog))
+
+
+def _save(workspace: Workspace, catalog: Catalog, header: Header, step: Step) -> None:
+    with workspace.database.writing():
+        if step.number == 0:
+            workspace.catalogs.keep(catalog)
+            workspace.sessions.begin(header)
+        workspace.sessions.append(header, step)
 
 
 def background_of(workspace: Workspace, catalog: Catalog, header: Header) -> Background:
-    past = [] if header.options.user is None else past_evidence(workspace.database, catalog, header)
-    return Background(workspace.crowds.at_start(catalog, header), past)
+    crowd = workspace.crowds.at_start(catalog, header)
+    if header.options.user is None:
+        return Background(crowd)
+    return profile_background(workspace, catalog, header, crowd)

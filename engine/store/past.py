@@ -1,0 +1,98 @@
+"""What a profile's sessions hold for its later ones."""
+
+from typing import NamedTuple
+
+from msgspec import Struct, convert, json
+
+from engine.evidence import Context, Mode
+from engine.sessions.log import Action, Answer, Header
+from engine.store.database import Database
+
+# People and simulated people never share a past. The + keeps SQLite on the index of users.
+_THEIRS = "user = :user AND learn AND (+origin = 'simulated') = :simulated"
+_EARLIER = f"{_THEIRS} AND +catalog = :catalog AND started < :started AND +origin != 'profile'"
+
+
+class PastAnswer(NamedTuple):
+    mode: Mode
+    shown: list[str]
+    answer: Answer
+    context: Context
+
+
+class Mark(Struct, frozen=True):
+    """An item that a profile dismissed or has had."""
+
+    catalog: str
+    session: str
+    at: str
+    action: Action
+    item: str
+    stars: int | None
+
+    @property
+    def answer(self) -> Answer:
+        return Answer(self.action, self.item, stars=self.stars)
+
+
+class Past:
+    """The sessions of one profile on one catalog, as they stood when another began."""
+
+    def __init__(self, database: Database, header: Header) -> None:
+        self._database = database
+        self._values = {
+            "user": header.options.user,
+            "simulated": header.origin == "simulated",
+            "catalog": header.catalog,
+            "started": header.started,
+        }
+
+    def trials(self, sessions: int, limit: int) -> list[PastAnswer]:
+        """The latest answers that were not undone, oldest first."""
+        rows = self._database.rows(
+            f"WITH earlier AS (SELECT session, started FROM sessions WHERE {_EARLIER} AND EXISTS"
+            " (SELECT 1 FROM steps WHERE session = sessions.session AND step = 1 AND at < :started)"
+            " ORDER BY started DESC LIMIT :sessions)"
+            " SELECT mode, shown, context, action, item, other, stars, detail"
+            " FROM earlier CROSS JOIN trials USING (session) WHERE at < :started"
+            " AND action NOT IN ('undo', 'skip', 'mode', 'focus', 'steer', 'dismiss', 'restore')"
+            " AND NOT EXISTS (SELECT 1 FROM steps AS undo WHERE undo.session = trials.session"
+            " AND undo.undoes = trials.step AND undo.at < :started)"
+            " ORDER BY started DESC, step DESC LIMIT :limit",
+            self._values | {"sessions": sessions, "limit": limit},
+        )
+        return [
+            PastAnswer(mode, json.decode(shown), _answer(*answer), json.decode(context))
+            for mode, shown, context, *answer in reversed(rows)
+        ]
+
+    def last_shown(self) -> list[str]:
+        """Every item that the latest session showed, answered or not."""
+        rows = self._database.rows(
+            "SELECT DISTINCT value FROM steps, json_each(next_shown) WHERE at < :started AND"
+            f" session = (SELECT session FROM sessions WHERE {_EARLIER} ORDER BY started DESC)",
+            self._values,
+        )
+        return [item for (item,) in rows]
+
+
+def set_aside(database: Database, user: str, apart_from: Header | None = None) -> list[Mark]:
+    """What a profile has set aside and not restored, on every catalog, oldest first."""
+    rows = database.rows(
+        "SELECT catalog, session, at, action, item, stars FROM sessions CROSS JOIN steps"
+        f" USING (session) WHERE {_THEIRS} AND session IS NOT :session"
+        " AND action IN ('dismiss', 'had', 'restore') AND NOT EXISTS (SELECT 1 FROM steps AS undo"
+        " WHERE undo.session = steps.session AND undo.undoes = steps.step) ORDER BY at, step",
+        {
+            "user": user,
+            "session": apart_from and apart_from.id,
+            "simulated": apart_from is not None and apart_from.origin == "simulated",
+        },
+    )
+    latest = {(mark.catalog, mark.item): mark for mark in (Mark(*row) for row in rows)}
+    return [mark for mark in latest.values() if mark.action != "restore"]
+
+
+def _answer(action: str, item: str, other: str, stars: int, detail: str) -> Answer:
+    fields = {"do": action, "item": item, "over": other, "stars": stars}
+    return convert(fields | json.decode(detail), Answer)
