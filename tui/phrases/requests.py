@@ -61,6 +61,14 @@ def _steps(column: Column, sign: str, level: Cell) -> str:
     return _SIGNS[f"{sign[0]}="] + said
 
 
+def limits(catalog: Catalog, options: Options) -> str:
+    return ", ".join(limit(catalog, text) for text in options.only)
+
+
+def wishes(catalog: Catalog, options: Options) -> str:
+    return ", ".join(wish(catalog, *wished) for wished in options.query.items())
+
+
 def scope(catalog: Catalog, options: Options, goal: str | None, context: Context) -> str:
     occasion = catalog.spec.goals[goal] if goal else Goal("")
     like = None if options.like is None else catalog.names[catalog.row(options.like)]

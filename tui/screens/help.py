@@ -12,7 +12,6 @@ from tui.screens.dialog import Reading
 from tui.widgets.parts import words
 
 _HOW = {
-    "home": "",
     "find": "Pick the card that appeals most; you need not say why. Bright rows are where the "
     "cards differ, and ▲ ▼ mean more or less than your last pick.",
     "compare": "Say which you prefer; you need not say why. Bright rows are where the two "

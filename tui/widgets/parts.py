@@ -70,14 +70,31 @@ class Menu(OptionList, can_focus=False):
 
     DEFAULT_CSS = "Menu { text-wrap: nowrap; text-overflow: ellipsis; }"
 
-    def __init__(self, id: str | None = None) -> None:
+    def __init__(self, id: str | None = None, airy: bool = False) -> None:
+        """An `airy` menu leaves a line between its rows, if its height allows."""
         super().__init__(id=id, markup=False)
+        self._airy = airy
         self._rows: list[Row] = []
 
     def show(self, rows: Iterable[Row], current: int | None = None) -> None:
-        """The `current` row is scrolled into view."""
+        """The `current` row stays in view, and is the last to lose its lines `below`."""
         self._rows = list(rows)
-        self.set_options(map(self._prompt, self._rows))
+        spare = self.size.height - len(self._rows)
+        width = max(self.size.width - (1 if spare < 0 else 0), 4)  # less any scrollbar
+        below = [
+            inked(row.below, "muted").wrap(width - 2) if row.below else [] for row in self._rows
+        ]
+        if self._airy and not self.styles.is_auto_height and spare >= len(below) - 1:
+            below[:-1] = [[_NOTHING] for _ in below[:-1]]
+        elif current is not None and sum(map(len, below)) > spare:
+            below = [
+                lines if at == current and len(lines) <= spare else []
+                for at, lines in enumerate(below)
+            ]
+        self.set_options(
+            Content("\n  ").join([apart(row.text, row.aside, width), *lines])
+            for row, lines in zip(self._rows, below, strict=True)
+        )
         self.highlighted = current
 
     def on_resize(self) -> None:
@@ -86,9 +103,4 @@ class Menu(OptionList, can_focus=False):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
         if self.screen.is_active and event.option_index < len(self._rows):
-            self._rows[event.option_index].run()
-
-    def _prompt(self, row: Row) -> Content:
-        width = max(self.size.width - 1, 4)  # a scrollbar may take a column
-        below = inked(row.below, "muted").wrap(width - 2) if row.below else []
-        return Content("\n  ").join([apart(row.text, row.aside, width), *below])
+            self.screen.call_later(self._rows[event.option_index].run)

@@ -2,7 +2,7 @@ import pytest
 
 from engine.evidence import Traits
 from engine.sessions.log import Options
-from tui.screens.home.offers import limits
+from tui.screens.offers import limits
 
 
 async def test_starting_is_one_key_and_escape_comes_back(home):

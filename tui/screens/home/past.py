@@ -1,21 +1,25 @@
 """Earlier sessions and bookmarks, as lists to search."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 from engine.store.profiles import Bookmark
 from engine.workspace.workspace import Workspace
 from tui.phrases.people import catalog_name, outcome, when
-from tui.screens.chooser import Choice, Chooser, Offer, among
+from tui.screens.chooser import Choice, Chooser, among
 from tui.screens.details import Details
 from tui.widgets.facts import ready_to_draw
 
 _LATEST = 200
 
 
-def history_chooser(workspace: Workspace, user: str | None) -> Chooser[str]:
-    @cache
-    def sessions() -> Offer[str]:
+class History(Chooser[str]):
+    def __init__(self, workspace: Workspace, user: str | None) -> None:
+        empty = "No sessions here. Each one that you answer is listed, to go on with at any time."
+        super().__init__("History", self._sessions, empty=empty)
+        self._workspace, self._user = workspace, user
+
+    def _sessions(self, typed: str) -> list[Choice[str]]:
         return among(
             [
                 Choice(
@@ -23,12 +27,9 @@ def history_chooser(workspace: Workspace, user: str | None) -> Chooser[str]:
                     past.session,
                     f"{past.mode} {past.user or ''}",
                 )
-                for past in workspace.sessions.history(user, _LATEST)
+                for past in self._workspace.sessions.history(self._user, _LATEST)
             ]
-        )
-
-    empty = "No sessions here. Each one that you start is listed, to go on with at any time."
-    return Chooser("History", lambda typed: sessions()(typed), empty=empty)
+        )(typed)
 
 
 def bookmark_chooser(workspace: Workspace, user: str | None) -> Chooser[Bookmark]:

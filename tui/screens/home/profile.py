@@ -2,76 +2,76 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
 from catalog.errors import UserError
 from engine.evidence import AGE_BANDS, GENDERS, Traits
 from engine.sessions.scope import tidy_name
 from engine.store.profiles import Profiles
+from engine.workspace.workspace import Workspace
 from tui.phrases.people import PERSONALITY
 from tui.screens.chooser import Choice, Chooser, among
 from tui.screens.dialog import Dialog
-from tui.widgets.bars import Command
-from tui.widgets.lines import Line, Span, keyed, pad, paragraph
+from tui.widgets.parts import Menu, Row, inked, setting, words
 
+_ABOUT = "A profile remembers your taste from one session to the next, on this computer."
 _AGREEMENT = ("not at all", "hardly", "not very", "in between", "somewhat", "quite", "very much")
 _QUESTIONS = {"age_band": "Age", "gender": "Gender", **PERSONALITY}
 
 
+def name_chooser(profiles: Profiles, heading: str = "Who is choosing?") -> Chooser[str]:
+    """Gives a profile's name, old or new, or "" for nobody."""
+
+    def offer(typed: str) -> list[Choice[str]]:
+        names = profiles.names()
+        found = among([Choice(name, name) for name in names])(typed)
+        if not typed:
+            return [*found, Choice("Nobody", "", "stay anonymous")]
+        if profiles.spelling(typed) not in names:
+            found.insert(0, Choice(typed, tidy_name("A name", typed), "a new profile"))
+        return found
+
+    return Chooser(heading, offer, "Type a name")
+
+
 class Profile(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "name", "name"),
+        *(Binding(str(n), f"ask({trait!r})") for n, trait in enumerate(_QUESTIONS, 1)),
+        Binding("escape,enter", "close", "done"),
+    ]
+
     def __init__(
-        self, profiles: Profiles, user: str | None, become: Callable[[str | None], None]
+        self, workspace: Workspace, user: str | None, become: Callable[[str | None], None]
     ) -> None:
         super().__init__("Profile")
-        self._profiles = profiles
+        self._profiles = workspace.profiles
         self._user = user
         self._become = become
         self._traits = Traits()
-        self._error = ""
+        self._about, self._menu = words(""), Menu()
+
+    def content(self) -> ComposeResult:
+        yield from (self._about, self._menu)
 
     def on_mount(self) -> None:
         self._change(self._user)
 
-    def commands(self) -> list[Command]:
-        asks = [Command(str(n), partial(self._ask, trait)) for n, trait in enumerate(_QUESTIONS, 1)]
-        asks[0] = asks[0]._replace(label="answer", cap=f"1-{len(asks)}", clickable=False)
-        who = Command("n", self._ask_name, "choose a name")
-        return [who, *(asks if self._user else ()), Command("escape enter", self.close, "done")]
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "ask" or bool(self._user)
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        about = "A profile remembers your taste from one session to the next, on this computer."
-        lines = [*paragraph(self._error or about, width, "bad" if self._error else "muted"), []]
-        lines.append(_row("n", "Name", self._user or "", "nobody: sessions are anonymous"))
-        if self._user:
-            lines += [
-                [],
-                *paragraph("Optional. These help to guess what you will like.", width, "muted"),
-            ]
-            for n, (trait, question) in enumerate(_QUESTIONS.items(), 1):
-                answer = getattr(self._traits, trait)
-                said = _AGREEMENT[round(answer) - 1] if answer and trait in PERSONALITY else answer
-                lines.append(_row(str(n), question, said or "", "not said"))
-        return [*lines, []]
-
-    def _ask_name(self) -> None:
-        def offer(typed: str) -> list[Choice[str]]:
-            names = self._profiles.names()
-            found = among([Choice(name, name) for name in names])(typed)
-            if not typed:
-                return [*found, Choice("Nobody", "", "stay anonymous")]
-            if typed.casefold() not in map(str.casefold, names):
-                found.insert(0, Choice(typed, tidy_name("A name", typed), "a new profile"))
-            return found
-
+    def action_name(self) -> None:
         def named(name: str | None) -> None:
             if name is not None:
                 self._change(name or None)
 
-        self.app.push_screen(Chooser("Who is choosing?", offer, "Type a name"), named)
+        self.app.push_screen(name_chooser(self._profiles), named)
 
-    def _ask(self, trait: str) -> None:
+    def action_ask(self, trait: str) -> None:
         answers: dict[str, Any] = {f"{n}  {word}": float(n) for n, word in enumerate(_AGREEMENT, 1)}
         if trait not in PERSONALITY:
             answers = {word: word for word in (AGE_BANDS if trait == "age_band" else GENDERS)}
@@ -87,13 +87,20 @@ class Profile(Dialog[None]):
             if user and (traits or user != self._user):
                 self._profiles.save(user, traits or self._profiles.traits(user))
             self._traits = self._profiles.traits(user) if user else Traits()
-            self._user, self._error = user, ""
+            self._user = user
             self._become(user)
+            self._about.update(inked(_ABOUT, "muted"))
         except UserError as error:
-            self._error = str(error)
-        self.redraw()
-
-
-def _row(key: str, label: str, value: str, blank: str) -> Line:
-    answer = Span(value, "strong") if value else Span(blank, "muted")
-    return keyed([Span(f"{key} ", "key"), Span(pad(label, 33 if key != "n" else 6)), answer], key)
+            self._about.update(inked(str(error), "bad"))
+        name = setting("n", "Name  ", self._user or "", "nobody: sessions are anonymous")
+        rows = [Row(name, self.action_name)]
+        for n, (trait, question) in enumerate(_QUESTIONS.items() if self._user else (), 1):
+            answer = getattr(self._traits, trait)
+            said = _AGREEMENT[round(answer) - 1] if answer and trait in PERSONALITY else answer
+            rows.append(
+                Row(
+                    setting(str(n), f"{question:<33}", said or "", "not said"),
+                    partial(self.action_ask, trait),
+                )
+            )
+        self._menu.show(rows)

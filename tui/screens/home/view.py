@@ -1,8 +1,12 @@
 """How home looks."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.containers import Grid, HorizontalGroup, Vertical
+from textual.content import Content
 
 from catalog.arrays import largest
 from catalog.model import Catalog
@@ -11,29 +15,17 @@ from engine.store.catalogs import Listing
 from engine.store.sessions import Summary
 from tui.phrases.people import catalog_name, outcome, when
 from tui.widgets.cards import Card, Hand
-from tui.widgets.lines import (
-    Line,
-    Span,
-    apart,
-    beside,
-    boxed,
-    centred,
-    keyed,
-    pad,
-    paragraph,
-    shares,
-    wrap,
-)
+from tui.widgets.lines import Line, Span
 from tui.widgets.logo import LOGO, TAGLINE
-from tui.widgets.panels import panel
+from tui.widgets.parts import Menu, Row, inked, key_button, setting, words
+from tui.widgets.sheet import Sheet
 
-_HOW = (
-    "You see a few cards. Pick the one that appeals most.",
-    "Each pick brings the next cards closer to your taste.",
-    "Stop when you have the one. Every answer is saved.",
-)
-_SAMPLES_FROM = 14  # spare lines
+_HOW = """\
+1 You see a few cards. Pick the one that appeals most.
+2 Each pick brings the next cards closer to your taste.
+3 Stop when you have the one. Every answer is saved."""
 _SAMPLE_WIDTH = 36
+_WELL_KNOWN = 60
 
 
 class Setting(NamedTuple):
@@ -41,120 +33,137 @@ class Setting(NamedTuple):
     label: str
     value: str
     example: str
+    change: Callable[[], object]
 
 
-@dataclass(frozen=True)
-class HomeView:
-    listings: Sequence[Listing]
-    selected: int
-    catalog: Catalog | None  # none while it opens
-    settings: Sequence[Setting]
-    recent: Sequence[Summary]
-    message: Span | None
+class HomeView(Vertical):
+    """The classes that start with a dash are the screen's breakpoints."""
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        lines = self._welcome(width, height) + self._buttons(width)
-        left = height - len(lines)
-        wanted = max(2 * len(self.settings) - 1, 2 * len(self.listings) + 1)
-        tall = max(len(self.settings), 3, min(max(wanted, 7), left - 7)) + 2
-        if left < tall + 3:
-            tall = left
-        across = 3 if width >= 150 else 2
-        widths = shares(width, across)
-        if width < 100:
-            widths = [width * 2 // 5, width - width * 2 // 5]
-        samples = self.catalog is not None and left - tall - 6 * (across == 2) >= _SAMPLES_FROM
-        if across == 3:
-            tall = max(tall, left - 30) if samples else left
-        parts = [self._catalogs(widths[0], tall), self._settings(widths[1], tall)]
-        if across == 3:
-            parts.append(self._recent(widths[2], tall))
-        lines += beside(parts, widths)
-        if across == 2 and left > tall:
-            lines += self._recent(width, 6 if samples else left - tall)
-        return lines + (self._samples(width, height - len(lines)) if samples else [])
+    SCOPED_CSS = False
+    DEFAULT_CSS = """
+    HomeView {
+        #logo, #message { text-align: center; }
+        #logo, #samples { display: none; }
+        #message { max-height: 3; padding: 0 1; }
+        Button {
+            width: 1fr;
+            text-wrap: nowrap;
+            border-subtitle-align: center;
+            border-subtitle-color: $quiet;
+        }
+        Grid { grid-size: 2; grid-columns: 2fr 3fr; grid-rows: 9 1fr; }
+        .panel {
+            height: 100%;
+            padding: 0 1;
+            border: round $line;
+            border-title-color: $foreground;
+            border-title-style: bold;
+        }
+        #catalogs, #settings, #recent { height: 1fr; }
+        #past { column-span: 2; }
+    }
+    .-wide HomeView Grid { grid-columns: 1fr; }
+    .-vast HomeView Grid { grid-size: 3; grid-columns: 1fr; grid-rows: 1fr; }
+    .-vast HomeView #past { column-span: 1; }
+    .-tall HomeView #logo, .-roomy HomeView #logo { display: block; }
+    .-roomy HomeView {
+        #logo { margin-top: 1; }
+        #message { margin-bottom: 1; }
+        Grid { height: 15; }
+        #samples { display: block; height: 1fr; }
+    }
+    .-narrow HomeView Grid { grid-size: 1; grid-columns: 1fr; grid-rows: 1fr 8; }
+    .-narrow HomeView #past, .-short HomeView #past { display: none; }
+    .-narrow HomeView Button.-primary { width: 3fr; }
+    .-narrow HomeView Button { width: 2fr; }
+    .-short HomeView {
+        #message.idle { display: none; }
+        Grid { grid-rows: 1fr; }
+        .panel { border: none; }
+    }
+    .-short.-narrow HomeView Grid { grid-rows: 1fr auto; }
+    .-short.-narrow HomeView #settings, .-short.-narrow HomeView #more { height: auto; }
+    """
 
-    def _welcome(self, width: int, height: int) -> list[Line]:
-        said = self.message or Span(TAGLINE, "muted")
-        words = paragraph(said.text, width - 2, said.ink, 3)
-        logo = [[Span(line, "accent")] for line in LOGO] if height >= 21 else []
-        air: list[Line] = [[]] * (height >= 30)
-        return [centred(line, width) for line in [*air, *logo, *words, *air]]
+    def __init__(self) -> None:
+        super().__init__()
+        self._message = words("", id="message")
+        self._catalogs, self._opener = Menu("catalogs"), Menu()
+        self._settings, self._recent = Menu("settings", airy=True), Menu("recent")
+        self._past = Vertical(self._recent, words(_HOW, id="how"), id="past", classes="panel")
+        self._samples = Sheet(self._draw_samples, id="samples")
+        self._catalog: Catalog | None = None
 
-    def _buttons(self, width: int) -> list[Line]:
-        widths = shares(width, 2)
-        find = "Pick from a few at a time" if width < 80 else "Pick from a few cards at a time"
-        buttons = []
-        for wide, key, title, about in (
-            (widths[0], "enter", "Find the one", find),
-            (widths[1], "c", "Compare", "Rank them, two at a time"),
-        ):
-            label = [Span(f" {key} ", "badge"), Span(f" {title}", "strong")]
-            box = boxed(
-                [[Span(about)]], wide, 3, label, ink="accent" if key == "enter" else "frame"
-            )
-            buttons.append([keyed(line, key) for line in box])
-        return beside(buttons, widths)
+    def compose(self) -> ComposeResult:
+        yield words("\n".join(LOGO), "accent", id="logo")
+        yield self._message
+        find = key_button("enter", "Find the one", "start('find')", primary=True)
+        compare = key_button("c", "Compare", "start('compare')")
+        find.border_subtitle = "pick from a few at a time"
+        compare.border_subtitle = "rank them, two at a time"
+        find.can_focus = compare.can_focus = False
+        yield HorizontalGroup(find, compare)
+        choose = Vertical(self._catalogs, self._opener, classes="panel")
+        more = Vertical(self._settings, id="more", classes="panel")
+        choose.border_title, more.border_title = "Choose among ↑↓", "If you like, say more"
+        yield Grid(choose, more, self._past)
+        yield self._samples
 
-    def _catalogs(self, width: int, height: int) -> list[Line]:
-        """Descriptions take the lines that the names leave, the chosen one's first."""
-        room = height - 3
-        first = max(self.selected - room + 1, 0)
-        listed = dict(list(enumerate(self.listings))[first : first + room])
-        spare, described = room - len(listed), {}
-        for at in sorted(listed, key=lambda at: at != self.selected):
-            words = wrap(listed[at].spec.description, width - 6)
-            if len(words) > spare:
-                break
-            described[at], spare = words, spare - len(words)
-        lines: list[Line] = []
-        for at, listing in listed.items():
-            spec, here = listing.spec, at == self.selected
+    def on_mount(self) -> None:
+        open_file = partial(self.screen.run_action, "open_file")
+        self._opener.show([Row(setting("o", "Open a file…", ""), open_file)])
+        self.say(None)
+        self.show_recent([], lambda _: None)
+
+    def say(self, message: Content | None) -> None:
+        self._message.update(message or inked(TAGLINE, "muted"))
+        self._message.set_class(message is None, "idle")
+
+    def show_catalogs(
+        self,
+        listings: Sequence[Listing],
+        selected: int,
+        catalog: Catalog | None,
+        select: Callable[[int], object],
+    ) -> None:
+        """`catalog` is the selected one, once it is open."""
+        rows = []
+        for at, listing in enumerate(listings):
+            spec, here = listing.spec, at == selected
             title = (spec.title if listing.bundled else "") or catalog_name(listing.name)
-            name = [Span("▸ " if here else "  ", "title"), Span(title, "title" if here else "text")]
-            size = len(self.catalog) if here and self.catalog else listing.items
-            count = counted(size, spec.noun, spec.plural) if width > 30 else f"{size:,}"
-            entry = [
-                apart(name, [Span(count, "muted")] * bool(size), width - 4),
-                *([Span(f"  {words}", "muted")] for words in described.get(at, ())),
-            ]
-            lines += [keyed(line, f"catalog-{at}") for line in entry]
-        lines.append(keyed([Span("o ", "key"), Span("Open a file…")], "o"))
-        return panel("Choose among", lines, width, height)
+            size = len(catalog) if here and catalog else listing.items
+            count = inked(counted(size, spec.noun, spec.plural) if size else "", "muted")
+            name = inked(f"▸ {title}", "title") if here else inked(f"  {title}")
+            rows.append(Row(name, partial(select, at), count, spec.description))
+        self._catalogs.show(rows, selected)
+        self._catalog = catalog
+        self._samples.redraw()
 
-    def _settings(self, width: int, height: int) -> list[Line]:
-        lines = []
-        for key, label, value, example in self.settings:
-            said = Span(value, "strong") if value else Span(example, "muted")
-            lines.append(keyed([Span(f"{key} ", "key"), Span(pad(label, 12)), said], key))
-        if 2 * len(lines) <= height - 1:
-            lines = [part for line in lines for part in (line, [])]
-        return panel("If you like, say more", lines, width, height)
+    def show_settings(self, settings: Sequence[Setting]) -> None:
+        self._settings.show(
+            Row(setting(key, f"{label:<12}", value, example), change)
+            for key, label, value, example, change in settings
+        )
 
-    def _recent(self, width: int, height: int) -> list[Line]:
-        lines = []
-        for at, past in enumerate(self.recent[: height - 2]):
-            what = [
-                Span("  " if at else "r ", "key"),
-                Span(f"{catalog_name(past.catalog)}: ", "strong"),
-                Span(outcome(past)),
-            ]
-            line = apart(what, [Span(when(past.updated), "muted")], width - 4)
-            lines.append(keyed(line, f"resume-{at}"))
-        if lines:
-            return panel("Go on where you left off", lines, width, height)
-        for number, step in enumerate(_HOW, 1):
-            words = paragraph(step, width - 6, "text")
-            lines += beside([[[Span(str(number), "muted")]], words], [2, width - 6])
-        return panel("How it works", lines, width, height)
+    def show_recent(self, recent: Sequence[Summary], resume: Callable[[str], object]) -> None:
+        self._recent.show(
+            Row(
+                inked("  " if at else "r ", "key")
+                + inked(f"{catalog_name(past.catalog)}: ", "strong")
+                + inked(outcome(past)),
+                partial(resume, past.session),
+                inked(when(past.updated), "muted"),
+            )
+            for at, past in enumerate(recent)
+        )
+        self._recent.display, self.query_one("#how").display = bool(recent), not recent
+        self._past.border_title = "Go on where you left off" if recent else "How it works"
 
-    def _samples(self, width: int, height: int) -> list[Line]:
-        assert self.catalog is not None
-        famous = largest(self.catalog.prominence, min(len(self.catalog), 60)).tolist()
-        count = min(width // _SAMPLE_WIDTH, len(famous))
-        rows = famous[:: len(famous) // count][:count]
-        heading = [Span(f" A taste of {self.catalog.title}", "muted")]
-        return [
-            heading,
-            *Hand(self.catalog, [Card(row) for row in rows]).draw(width, height - 1, count),
-        ]
+    def _draw_samples(self, width: int, height: int) -> list[Line]:
+        if (catalog := self._catalog) is None:
+            return []
+        famous = largest(catalog.prominence, min(len(catalog), _WELL_KNOWN)).tolist()
+        count = max(min(width // _SAMPLE_WIDTH, len(famous)), 1)
+        cards = [Card(row) for row in famous[:: len(famous) // count][:count]]
+        heading = [Span(f" A taste of {catalog.title}", "muted")]
+        return [heading, *Hand(catalog, cards).draw(width, height - 1, count)]

@@ -1,5 +1,6 @@
-"""What can be said before a session starts, as lists to choose from. Each choice is new options."""
+"""What a person can ask of a session, as lists to choose from. Each choice is new options."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import islice
 
@@ -15,7 +16,7 @@ from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Options
 from tui.phrases import requests
 from tui.phrases.items import capital, items, stated, subtitle
 from tui.screens.chooser import Choice, Chooser, among
-from tui.screens.home.limits import common_values, limits_matching, with_limit
+from tui.screens.limit_offers import common_values, limits_matching, with_limit
 
 Choices = list[Choice[Options]]
 
@@ -23,17 +24,47 @@ _MOST_COUNTED = 80
 _WELL_KNOWN = 30
 
 
-def chooser(key: str, catalog: Catalog, options: Options) -> Chooser[Options]:
-    """The list behind one of home's keys."""
-    heading, offer, hint = {
-        "s": ("Something like…", likes, "Type part of a name"),
-        "w": ("I would like it…", wishes, "Type to narrow the list"),
-        "l": ("Show me only…", limits, f"Type to narrow: {requests.limit_example(catalog)}"),
-        "g": ("I am looking for…", goals, "Type to narrow the list"),
-        "x": ("My situation", contexts, "Type to narrow the list"),
-        "k": ("How many at a time?", card_counts, "Type a number"),
-    }[key]
-    return Chooser(heading, partial(offer, catalog, options), hint)
+def ask_like(catalog: Catalog, options: Options) -> Chooser[Options]:
+    return Chooser("Something like…", partial(likes, catalog, options), "Type part of a name")
+
+
+def ask_wish(catalog: Catalog, options: Options) -> Chooser[Options]:
+    return Chooser("I would like it…", partial(wishes, catalog, options))
+
+
+def ask_limit(catalog: Catalog, options: Options) -> Chooser[Options]:
+    hint = f"Type to narrow: {requests.limit_example(catalog)}"
+    return Chooser("Show me only…", partial(limits, catalog, options), hint)
+
+
+def ask_goal(catalog: Catalog, options: Options) -> Chooser[Options]:
+    named = [Choice(g.label, replace(options, goal=name)) for name, g in catalog.spec.goals.items()]
+    none = Choice("No special occasion", replace(options, goal=None))
+    return Chooser("I am looking for…", among([*named, none]))
+
+
+def ask_context(factors: Sequence[str], catalog: Catalog, options: Options) -> Chooser[Options]:
+    drops = [
+        Choice(
+            f"Drop {factor}: {condition}",
+            replace(options, context={f: c for f, c in options.context.items() if f != factor}),
+        )
+        for factor, condition in options.context.items()
+    ]
+    offered = [
+        Choice(
+            f"{capital(factor)}: {it}", replace(options, context={**options.context, factor: it})
+        )
+        for factor in factors
+        for it in catalog.spec.context[factor]
+    ]
+    return Chooser("My situation", among([*drops, *offered]))
+
+
+def ask_count(_: Catalog, options: Options) -> Chooser[Options]:
+    counts = range(FEWEST_CARDS, MOST_CARDS + 1)
+    choices = [Choice(f"{k} cards", replace(options, k=k)) for k in counts]
+    return Chooser("How many at a time?", among(choices), "Type a number")
 
 
 def likes(catalog: Catalog, options: Options, typed: str) -> Choices:
@@ -99,34 +130,6 @@ def limits(catalog: Catalog, options: Options, typed: str) -> Choices:
     if too_tight and not found:
         raise UserError(f"{capital(too_tight)} would leave no {catalog.spec.plural}. Loosen it.")
     return found
-
-
-def goals(catalog: Catalog, options: Options, typed: str) -> Choices:
-    named = [Choice(g.label, replace(options, goal=name)) for name, g in catalog.spec.goals.items()]
-    return among([*named, Choice("No special occasion", replace(options, goal=None))])(typed)
-
-
-def contexts(catalog: Catalog, options: Options, typed: str) -> Choices:
-    drops = [
-        Choice(
-            f"Drop {factor}: {condition}",
-            replace(options, context={f: c for f, c in options.context.items() if f != factor}),
-        )
-        for factor, condition in options.context.items()
-    ]
-    offered = [
-        Choice(
-            f"{capital(factor)}: {it}", replace(options, context={**options.context, factor: it})
-        )
-        for factor, conditions in catalog.spec.context.items()
-        for it in conditions
-    ]
-    return among([*drops, *offered])(typed)
-
-
-def card_counts(_: Catalog, options: Options, typed: str) -> Choices:
-    counts = range(FEWEST_CARDS, MOST_CARDS + 1)
-    return among([Choice(f"{k} cards", replace(options, k=k)) for k in counts])(typed)
 
 
 def _wishable(column: Column) -> list[Cell]:
