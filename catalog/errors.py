@@ -1,13 +1,22 @@
-"""The one exception that stands for a user's mistake."""
+"""The exceptions that stand for a user's mistake."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 _MOST_LISTED = 12
 
 
 class UserError(Exception):
     """A mistake that the user can mend. Its text is one line naming the cause and the mend."""
+
+
+class AmbiguousFile(UserError):
+    """A file that can be read in more than one way. Each way has words, and layout options."""
+
+    def __init__(self, message: str, ways: dict[str, dict[str, Any]]) -> None:
+        super().__init__(message)
+        self.ways = ways
 
 
 def unknown(what: str, given: object, choices: Iterable[str]) -> UserError:

@@ -1,29 +1,36 @@
 """From a file to a catalog, with an account of how each column was understood."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
-from catalog import limits
 from catalog.collector import collector_paused
+from catalog.edits import Edits
 from catalog.inference import keys
 from catalog.inference.corrections import (
     Corrections,
     Settings,
+    checked,
+    combined,
+    layout_of,
     overlaid,
-    read_corrections,
+    read_toml,
 )
 from catalog.inference.exports import inherited_spec
 from catalog.inference.features import Features, Progress, read_features
 from catalog.inference.identity import make_ids
+from catalog.inference.kinds import possible_kinds
 from catalog.inference.presentation import card_settings
+from catalog.inference.rules import with_checked_rules
 from catalog.inference.values import Values
 from catalog.model import Catalog
 from catalog.preview import Reading, examples, reading
 from catalog.readers import Layout, Table, about, read_table
 from catalog.readers.cells import clean, distinct_headers
+from catalog.readers.records import table_from_objects
+from catalog.readers.sideways import upright
 from catalog.sources import toml_beside
 from catalog.spec import Spec
 from catalog.text import counted, match_name
@@ -34,6 +41,7 @@ class Imported:
     catalog: Catalog
     readings: list[Reading]  # one for each column, in the file's order
     notes: list[str]  # sentences about the file as a whole, such as rows passed over
+    sideways: bool = False  # whether the items were in columns
 
 
 @dataclass(frozen=True)
@@ -49,45 +57,59 @@ def import_file(
     name: str | None = None,
     *,
     corrections: Corrections | None = None,
+    edits: Edits | None = None,
     known: Known | None = None,
     progress: Progress | None = None,
 ) -> Imported:
-    """With no `name`, the catalog is named by the file's resolved path. Stores nothing."""
-    corrections = corrections or read_corrections(toml_beside(path), {})
-    table = read_table(path, corrections.layout)
+    """Flags go over edits, and edits over the TOML. Stores nothing.
+
+    With no `name`, the catalog is named by the file's resolved path.
+    """
+    corrections, edits = corrections or Corrections(), edits or Edits()
+    toml = corrections.toml or toml_beside(path)
+    written, flags = read_toml(toml) if toml else {}, checked(corrections.flags, "The options")
+    table = read_table(path, layout_of(written, edits.settings(()), flags))
     if name is None:
         table = replace(table, spec={"title": clean(path.stem), **table.spec})
     with about(path):
-        return import_table(table, name or str(path.resolve()), corrections, known, progress)
+        said = combined(table.headers, written, edits.settings(table.headers), flags)
+        return import_table(table, name or str(path.resolve()), said, known, progress)
+
+
+def import_rows(rows: object, name: str = "rows", settings: Settings | None = None) -> Imported:
+    """From dicts, names, a dict of columns or a data frame. `settings` are as in a TOML."""
+    settings = checked(settings or {}, "The settings")
+    table = upright(table_from_objects(rows), bool(layout_of(settings).sideways))
+    return import_table(table, name, settings)
 
 
 @collector_paused()
 def import_table(
     table: Table,
     name: str,
-    corrections: Corrections | None = None,
+    settings: Settings | None = None,
     known: Known | None = None,
     progress: Progress | None = None,
 ) -> Imported:
-    corrections, known = corrections or Corrections(), known or Known()
-    layout, notes = corrections.layout, list(table.notes)
+    said, known = combined(table.headers, settings or {}), known or Known()
+    layout, notes = layout_of(said), list(table.notes)
+    del said["file"]
     source, inherited = inherited_spec(table, known.exporting(table.headers))
     if source:
         notes.append(f"It matches the catalog {source}, so unchanged columns are read as there.")
-    said = _with_exact_headers(corrections.spec, table.headers)
     settings = overlaid(overlaid(table.spec, _uncorrected(inherited, said)), said)
-    ignored = {match_name("column", typed, table.headers) for typed in layout.ignore}
-    columns = [
-        Values(header, texts, table.rows)
+    ignored = set(layout.ignore)
+    every = {
+        header: Values(header, texts, table.rows)
         for header, texts in zip(table.headers, table.columns, strict=True)
-        if header not in ignored
-    ]
+    }
+    columns = [values for header, values in every.items() if header not in ignored]
     ids, names = _key_columns(columns, layout, settings.get("features", {}))
     if ids:
         keys.check_distinct(ids, table.rows)
-    others = _renamed([column for column in columns if column not in (ids, names)])
     declared = settings.pop("features", {})
-    features = read_features(table, others, declared, layout.decimal, progress or _quiet)
+    others = _renamed([column for column in columns if column not in (ids, names)], declared)
+    features = read_features(table, others, declared, layout, progress or _quiet)
     features.left_out |= dict.fromkeys(ignored, "as asked")
     cells = {key: understood.cells for key, understood in features.understood.items()}
     blank = [""] * len(table.rows)
@@ -96,25 +118,14 @@ def import_table(
     code = ids or next((c for c in others if keys.is_id_header(c.header)), None)
     item_names = keys.stand_in_names(given_names, code)
     spec = _spec(features, settings if source else card_settings(features.understood) | settings)
-    catalog = Catalog(name, spec, item_ids, item_names, cells)
-    for goal in spec.goals.values():
-        limits.allowed(catalog, goal.only)
+    catalog = with_checked_rules(Catalog(name, spec, item_ids, item_names, cells), said)
     notes += _key_notes(ids, names, catalog)
-    return Imported(catalog, _readings(table, catalog, features, ids, names), notes)
+    readings = _readings(every, catalog, features, ids, names)
+    return Imported(catalog, readings, notes, table.sideways)
 
 
 def _quiet(done: int, total: int) -> None:
     """Progress that nobody watches."""
-
-
-def _with_exact_headers(spec: Settings, known: Sequence[str]) -> Settings:
-    features = {
-        key
-        if given.get("columns") or (key == "position" and given.get("kind", "place") == "place")
-        else match_name("column", key, known): given
-        for key, given in spec.get("features", {}).items()
-    }
-    return {**spec, "features": features}
 
 
 def _uncorrected(inherited: Settings, said: Settings) -> Settings:
@@ -144,10 +155,12 @@ def _key_columns(
     return ids, names or keys.name_column(free, ids)
 
 
-def _renamed(columns: list[Values]) -> list[Values]:
+def _renamed(columns: list[Values], declared: Settings) -> list[Values]:
     """`id` and `name` are taken in an export, even if other columns play those parts."""
     free = distinct_headers(["id", "name", *(column.header for column in columns)])[2:]
     for column, header in zip(columns, free, strict=True):
+        if column.header in declared:
+            declared[header] = declared.pop(column.header)
         column.header = header
     return columns
 
@@ -184,15 +197,24 @@ def _key_notes(ids: Values | None, names: Values | None, catalog: Catalog) -> li
 
 
 def _readings(
-    table: Table, catalog: Catalog, features: Features, ids: Values | None, names: Values | None
+    columns: dict[str, Values],
+    catalog: Catalog,
+    features: Features,
+    ids: Values | None,
+    names: Values | None,
 ) -> list[Reading]:
-    found = [
-        (header, Reading(header, "left out", why)) for header, why in features.left_out.items()
-    ]
+    """`columns` are by the file's headers, which a feature called `id` or `name` has lost."""
+    found = {key: Reading(key, "left out", why, (key,)) for key, why in features.left_out.items()}
     for role, values in (("id", ids), ("name", names)):
         if values:
-            found.append((values.header, Reading(values.header, role, examples(values.texts[:4]))))
+            shown = examples(catalog.names[:4] if role == "name" else catalog.ids[:4])
+            found[values.header] = Reading(values.header, role, shown, (values.header,))
     for key, column in catalog.columns.items():
-        found.append((column.headers[0], reading(column, features.understood[key].remark)))
-    order = {header: at for at, header in enumerate(table.headers)}
-    return [line for _, line in sorted(found, key=lambda pair: order.get(pair[0], len(order)))]
+        found[column.headers[0]] = reading(catalog, column, features.understood[key].remark)
+    return [
+        line
+        if len(line.headers) > 1 or line.role == header.lower() in ("id", "name")
+        else replace(line, headers=(header,), kinds=possible_kinds(values))
+        for header, values in columns.items()
+        if (line := found.get(values.header))
+    ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from catalog.arrays import Mask
 from catalog.errors import UserError
-from catalog.kinds.column import Cell
+from catalog.kinds.column import Cell, Column
 from catalog.kinds.place import Place
 from catalog.model import Catalog
 from catalog.search import search, starts_words
@@ -27,7 +27,7 @@ def allowed(catalog: Catalog, limits: Iterable[str]) -> Mask:
     for limit in limits:
         if len(limit) > _LONGEST:
             raise UserError(f"A limit may have at most {_LONGEST:,} characters. Shorten it.")
-        mask &= _meeting(catalog, " ".join(limit.split()))
+        mask &= _within(catalog, " ".join(limit.split()))
     return mask
 
 
@@ -35,12 +35,27 @@ def place_column(catalog: Catalog) -> Place | None:
     return next((c for c in catalog.columns.values() if isinstance(c, Place)), None)
 
 
-def _meeting(catalog: Catalog, limit: str) -> Mask:
-    if (near := _NEAR.fullmatch(limit)) and not limit.lower().startswith(_near_features(catalog)):
-        if (places := place_column(catalog)) is None:
-            raise UserError(f"{catalog.title} has no positions, so {limit!r} can't limit it.")
-        centre = _locate(catalog, places, near[2].strip("= "))
-        return places.kilometres_from(centre) <= float(near[1] or NEAR_KM)
+def centre(catalog: Catalog, limit: str) -> tuple[str, Cell] | None:
+    """What a limit such as `near Merano` measures from, as typed, and its position."""
+    if not (near := _near(catalog, limit)):
+        return None
+    if (places := place_column(catalog)) is None:
+        raise UserError(f"{catalog.title} has no positions, so {limit!r} can't limit it.")
+    typed = near[2].strip("= ")
+    return typed, _locate(catalog, places, typed)
+
+
+def limited(catalog: Catalog, limit: str) -> Column | None:
+    """The feature that a limit such as `age<=15` is on; None for a distance."""
+    comparison = not _near(catalog, limit) and _COMPARISON.fullmatch(limit)
+    return catalog.column(comparison[1].strip()) if comparison else None
+
+
+def _within(catalog: Catalog, limit: str) -> Mask:
+    if near := _near(catalog, limit):
+        found, places = centre(catalog, limit), place_column(catalog)
+        assert found and places
+        return places.kilometres_from(found[1]) <= float(near[1] or NEAR_KM)
     if comparison := _COMPARISON.fullmatch(limit):
         feature, operator, value = map(str.strip, comparison.groups())
         return catalog.column(feature).where(_SPELLINGS.get(operator, operator), value)
@@ -49,9 +64,11 @@ def _meeting(catalog: Catalog, limit: str) -> Mask:
     )
 
 
-def _near_features(catalog: Catalog) -> tuple[str, ...]:
-    """Features such as "near station", which a limit names before any town."""
-    return tuple(name.lower() for name in catalog.columns if name.lower().startswith("near"))
+def _near(catalog: Catalog, limit: str) -> re.Match[str] | None:
+    """A limit names a feature such as "near station" before any town."""
+    limit = " ".join(limit.split())
+    features = tuple(name.lower() for name in catalog.columns if name.lower().startswith("near"))
+    return None if limit.lower().startswith(features) else _NEAR.fullmatch(limit)
 
 
 def _locate(catalog: Catalog, places: Place, typed: str) -> Cell:

@@ -4,7 +4,7 @@ import re
 
 from catalog.errors import UserError
 from catalog.model import Catalog
-from catalog.text import folded
+from catalog.text import spaced
 
 _FILLER = re.compile(r"\b(?:the|years?|yrs?|yo|y|old)\b")
 _LEAST_SCORE = 70
@@ -59,8 +59,8 @@ def starts_words(wanted: str, name: str) -> bool:
 
 
 def _key(name: str) -> str:
-    spaced = re.sub(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)", " ", folded(name))
-    return " ".join(_FILLER.sub("", spaced).split()) or spaced
+    words = spaced(name)
+    return " ".join(_FILLER.sub("", words).split()) or words
 
 
 def _keys(catalog: Catalog) -> list[str]:

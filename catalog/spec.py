@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+Better = Literal["lower", "higher", "neither"]
+
 
 class Feature(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     kind: str
     weight: Annotated[float, Meta(ge=0, le=1e6)] = 1.0  # 0: shown, never compared
-    better: Literal["lower", "higher", "neither"] | None = None  # None: go by the header
+    better: Better | None = None  # None: go by the header
     label: str = ""
     unit: str = ""
     range: tuple[float, float] | None = None  # a fixed scale, which cards draw as a bar

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from catalog.errors import unknown
 
-# Terminal escape sequences, then controls and the marks that reverse writing direction.
+# Terminal escape sequences; then controls, marks that reverse the writing, and what XML forbids.
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 _CONTROLS = re.compile(
-    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 
 
@@ -32,6 +32,15 @@ def folded(text: str) -> str:
     """
     letters = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
     return " ".join(re.findall(r"[^\W_]+", letters))
+
+
+def spaced(text: str) -> str:
+    """Folded, with numbers set apart from letters.
+
+    >>> spaced("256GB SSD")
+    '256 gb ssd'
+    """
+    return re.sub(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)", " ", folded(text))
 
 
 def match_name(what: str, typed: str, names: Iterable[str]) -> str:

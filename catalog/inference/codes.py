@@ -2,7 +2,7 @@
 
 import re
 
-from catalog.inference import headers
+from catalog import headers
 from catalog.inference.values import Values
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mai|okt|dez)[a-z]{0,6}\.?"

@@ -13,10 +13,12 @@ from catalog.inference.numbers import Habit, parse, proven_marks
 from catalog.inference.places import coordinate_pairs, read_pair
 from catalog.inference.presentation import as_score_among_scores, labelled
 from catalog.inference.values import Understood, Values
-from catalog.readers.table import Table
+from catalog.readers.table import Layout, Table
 from catalog.spec import Feature
 
 Progress = Callable[[int, int], None]
+
+_WITH_ENDS = ("number", "date", "ordinal", "flag")
 
 
 @dataclass
@@ -29,19 +31,20 @@ def read_features(
     table: Table,
     columns: Sequence[Values],
     declared: dict[str, Settings],
-    decimal: str,
+    layout: Layout,
     progress: Progress,
 ) -> Features:
     """`declared` holds any of a feature's settings, and goes over what is inferred."""
     by_header = {values.header: values for values in columns}
     pairs = _pairs(by_header, declared)
-    habit = Habit(decimal, certain=True) if decimal else _habit(table, columns)
+    habit = Habit(layout.decimal, certain=True) if layout.decimal else _habit(table, columns)
+    habit = replace(habit, dates=layout.dates)
     features = Features()
     for done, (header, values) in enumerate(by_header.items()):
         progress(done, len(columns))
         settings = declared.get(header, {})
         kind = settings.get("kind") or ("ordinal" if settings.get("levels") else "")
-        own = Habit(".", certain=True) if header in table.exact else habit
+        own = replace(habit, mark=".", certain=True) if header in table.exact else habit
         if header in pairs:
             key, place = pairs[header]
             features.understood[key] = place or as_text(values, "not degrees on a map")
@@ -49,9 +52,9 @@ def read_features(
             features.understood[header] = read_as(kind, values, own, settings.get("levels", ()))
         elif not values.counts:
             features.left_out[header] = "empty"
-        elif not settings and codes.is_row_number(values, header == table.headers[0]):
+        elif header not in declared and codes.is_row_number(values, header == table.headers[0]):
             features.left_out[header] = "row numbers"
-        elif codes.is_machine_code(values):
+        elif header not in declared and codes.is_machine_code(values):
             features.left_out[header] = "machine codes"
         else:
             features.understood[header] = infer(values, own)
@@ -109,5 +112,10 @@ def _presented(
         feature = msgspec.convert(settings | {"kind": shown[key].feature.kind}, Feature)
         if feature.range and not feature.range[0] < feature.range[1]:
             raise UserError(f"The range of {key!r} must go from low to high, as in [0, 5].")
+        if feature.better in ("lower", "higher") and feature.kind not in _WITH_ENDS:
+            raise UserError(
+                f"{key!r} is read as {feature.kind}, which has no better end. "
+                "Give it --levels, or another --kind."
+            )
         shown[key] = replace(shown[key], feature=feature)
     return shown

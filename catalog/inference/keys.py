@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from catalog import headers
 from catalog.errors import UserError
-from catalog.inference import codes, headers, scales
+from catalog.inference import codes, scales
 from catalog.inference.kinds import is_prose
 from catalog.inference.numbers import parse
 from catalog.inference.values import Values

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from catalog import headers
+from catalog.dates import readings
 from catalog.errors import UserError, unknown
-from catalog.inference import codes, headers, scales
+from catalog.inference import codes, dates, scales
 from catalog.inference.numbers import Amounts, Habit, is_free, parse, read_amounts
 from catalog.inference.places import holds_places, read_places
 from catalog.inference.tags import holds_tags, read_tags
-from catalog.inference.units import is_money
 from catalog.inference.values import Understood, Values, spelling_key, usual_spellings
 from catalog.kinds import KINDS
+from catalog.preview import DATE_ORDERS
 from catalog.spec import Feature
+from catalog.units import is_money
 
 _MOSTLY = 0.8
 _PROSE_WORDS = 5.0
@@ -47,6 +50,8 @@ def read_as(kind: str, values: Values, habit: Habit, levels: Sequence[str] = ())
             understood = _as_number(values, read_amounts(values, habit))
         case "ordinal":
             understood = _as_ordinal(values, tuple(levels) or _own_order(values, habit))
+        case "date":
+            understood = dates.read_dates(values, habit.dates)
         case "flag":
             understood = _as_flag(values)
         case "category" | "tags" | "place" | "text":
@@ -60,6 +65,26 @@ def read_as(kind: str, values: Values, habit: Habit, levels: Sequence[str] = ())
             f"Column {values.header!r} can't be a {kind}: see {example}. Change its kind."
         )
     return understood
+
+
+def possible_kinds(values: Values) -> tuple[str, ...]:
+    """The kinds that a column could be read as without an error, judged by a sample."""
+    numbers = values.share(parse)
+    dated = ["date"] if values.share(readings) >= 0.5 else []
+    if dated and len(dates.possible_orders(values)) > 1:
+        dated = list(DATE_ORDERS)
+    few = len(values.counts) <= scales.MOST_BANDS
+    fits = {
+        "number": numbers > 0,
+        **dict.fromkeys(dated, True),
+        "ordinal": few and (numbers == 1 or bool(_known_order(values))),
+        "category": True,
+        "flag": few and values.share(lambda text: scales.truth(text) is not None) > 0,
+        "tags": True,
+        "place": holds_places(values),
+        "text": True,
+    }
+    return tuple(kind for kind in fits if fits[kind])
 
 
 def as_text(values: Values, reason: str = "") -> Understood:

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from catalog.errors import UserError
-from catalog.inference.units import CURRENCY, factor, is_unit
+from catalog.errors import AmbiguousFile
 from catalog.inference.values import Values
+from catalog.units import CURRENCY, factor, is_unit
 
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.\d+)?", re.ASCII)
 _WRITTEN = re.compile(
@@ -44,10 +44,11 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True)
 class Habit:
-    """What the rest of a file says about its decimal mark."""
+    """What the rest of a file says about its decimal mark, and the order of day and month."""
 
     mark: str = ""
     certain: bool = False  # the user or the format said so
+    dates: str = ""
 
 
 @dataclass(frozen=True)
@@ -167,9 +168,10 @@ def _mark(values: Values, written: dict[str, Written], habit: Habit) -> str:
             return habit.mark
     one = written[doubtful[0]]
     readings = sorted(_amount(one, mark) for mark in ".,")
-    raise UserError(
+    raise AmbiguousFile(
         f"Column {values.header!r} is ambiguous: {values.cite(doubtful[0])} may be "
-        f"{readings[0]:g} or {readings[1]:g}. Name the decimal mark: --decimal . or --decimal ,"
+        f"{readings[0]:g} or {readings[1]:g}. Name the decimal mark: --decimal . or --decimal ,",
+        {f"{doubtful[0]} is {_amount(one, mark):g}": {"decimal": mark} for mark in ".,"},
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from catalog.inference.headers import LATITUDE, LONGITUDE, POSITION, Hint, words
+from catalog.headers import LATITUDE, LONGITUDE, POSITION, Hint, words
 from catalog.inference.values import Understood, Values
 from catalog.spec import Feature
 

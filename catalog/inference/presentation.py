@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from catalog.inference import headers
+from catalog import headers
 from catalog.inference.values import Understood, Values
 from catalog.spec import Feature
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-from catalog.inference.headers import words
-from catalog.inference.units import factor
+from catalog.headers import words
 from catalog.inference.values import spelling_key
+from catalog.units import factor
 
 MARKS = frozenset("x✓✔☑✅√")
 _YES = "yes y true t ja j wahr oui vrai si sí sì sim vero verdadero tak sant да はい あり 是 on"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from catalog.inference.headers import TAGS
+from catalog.headers import TAGS
 from catalog.inference.values import Understood, Values, spelling_key, usual_spellings
 from catalog.spec import Feature
 

@@ -8,16 +8,9 @@ from functools import cached_property
 from itertools import islice
 
 from catalog.kinds.column import Cell
+from catalog.readers.cells import is_missing
 from catalog.spec import Feature
 
-_MISSING = frozenset(
-    """
-    ? ?? ??? - -- --- – — . .. ... … n/a n.a. n.a na n/d n.d. k.a. nan null nil (null) <na> <null>
-    \\n unknown missing undefined tbd tba (blank) (empty) #n/a #nv #value! #div/0! #ref! #name?
-    #num! #null! #wert! unbekannt inconnu desconocido ukjent
-    """.split()  # noqa: SIM905
-) | {"", "not available", "not known", "no data", "not applicable"}
-_LONGEST_MISSING = max(map(len, _MISSING))
 _SAMPLE = 400
 
 
@@ -33,7 +26,7 @@ class Values:
     def counts(self) -> Counter[str]:
         """How often each value occurs, without the usual spellings of "missing"."""
         counts = Counter(self.texts)
-        missing = [t for t in counts if len(t) <= _LONGEST_MISSING and t.lower() in _MISSING]
+        missing = [t for t in counts if is_missing(t)]
         others = len(counts) - len(missing)
         if others > 1 and others + ("NA" in counts) == sum(map(_is_two_capitals, counts)):
             missing = [text for text in missing if text != "NA"]  # Namibia, or North America

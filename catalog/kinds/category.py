@@ -17,6 +17,9 @@ class Category(Column):
     def understand(self, value: object) -> Cell:
         return self._named(str(value), self.values)
 
+    def having(self, value: str) -> Mask:
+        return np.isin(self.codes, [self.values[v] for v in self._containing(value, self.values)])
+
     @cached_property
     def values(self) -> dict[Cell, int]:
         """Each distinct value and its code."""

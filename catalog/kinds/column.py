@@ -1,7 +1,7 @@
 """What every feature kind provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -11,7 +11,7 @@ from catalog.arrays import Floats, Mask
 from catalog.errors import UserError
 from catalog.measures import Measure
 from catalog.spec import Feature
-from catalog.text import match_name
+from catalog.text import match_name, spaced
 
 # A plain JSON value whose type depends on the kind. None is a missing cell.
 Cell = Any
@@ -60,6 +60,16 @@ class Column(ABC):
         known = {value: value for value in values}
         said = {words: v for v, words in self.feature.words.items() if v in known} | known
         return said[match_name(f"{self.name} value", typed, said)]
+
+    def _containing(self, typed: str, values: Collection[str]) -> list[str]:
+        """The value of this name, or else all that contain these words, as 1TB SSD does SSD."""
+        try:
+            return [self._named(typed, values)]
+        except UserError:
+            wanted = spaced(typed)
+            if found := [value for value in values if f" {wanted} " in f" {spaced(value)} "]:
+                return found
+            raise
 
     def where(self, operator: str, value: str) -> Mask:
         """The items that meet a limit. A missing cell meets none."""

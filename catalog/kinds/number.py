@@ -14,7 +14,11 @@ from catalog.measures import Closeness, Measure
 
 _FENCE = 6.0  # typical deviations from the median; about four standard deviations
 _TAIL = 0.25  # the most that all outliers on one side may add to the span
-_CURRENCIES = ("$", "€", "£", "¥")
+_CURRENCIES = {
+    spelling: spellings[0]
+    for spellings in ("$ usd dollar dollars", "€ eur euro euros", "£ gbp", "¥", "₹ inr")
+    for spelling in spellings.split()
+}
 
 
 class Number(Ordered):
@@ -30,14 +34,19 @@ class Number(Ordered):
         return (repr(float(cell)).removesuffix(".0"),)
 
     def show(self, cell: Cell) -> str:
-        digits = f"{cell:,.2f}" if abs(cell) >= 10_000 else f"{cell:.6g}"
-        digits, unit = digits.removesuffix(".00"), self.feature.unit
-        if unit in _CURRENCIES:
-            return unit + digits
+        unit = self.feature.unit
+        sign = _CURRENCIES.get(unit.lower())
+        in_cents = abs(cell) >= (1 if sign else 10_000) or (sign and cell == round(cell, 2))
+        digits = f"{cell:,.2f}".removesuffix(".00") if in_cents else f"{cell:.6g}"
+        if sign:
+            return sign + digits
         return digits + unit if unit in ("", "%") else f"{digits} {unit}"
 
     def understand(self, value: object) -> float:
-        text = str(value).replace(self.feature.unit, "").strip()
+        unit = self.feature.unit
+        text = str(value).replace(unit, "").replace(_CURRENCIES.get(unit.lower(), ""), "").strip()
+        if "." in text or text.count(",") > 1:
+            text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
         # 1,500 could be either a thousand and a half or one and a half, so it stays an error.
         text = re.sub(r"^(-?\d+),(\d{1,2})$", r"\1.\2", text)
         try:

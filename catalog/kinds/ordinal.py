@@ -42,12 +42,16 @@ class Ordinal(Ordered):
         return [step for step, edge in edges if (edge <= bound if upper else edge >= bound)]
 
     def in_steps(self, operator: str, value: str) -> tuple[str, str]:
-        """A bound in figures, such as <=50, as one on the bands that lie wholly within it."""
-        figure, upper = _FIGURE.fullmatch(value.strip("$€£¥ ")), operator[0] == "<"
+        """A bound in figures, such as <=60, as one on the last band that it reaches into."""
+        figure = _FIGURE.fullmatch(re.sub(r"(?<=\d),(?=\d{3})", "", value.strip("$€£¥ ")))
+        upper = operator[0] == "<"
         if not figure or operator[0] not in "<>" or value in self.feature.levels:
             return operator, value
-        inside = self.bands_within(float(figure[0]), upper)
-        return (f"{operator[0]}=", inside[-1]) if inside else (operator, value)
+        if not (edges := self.edges(upper)):
+            return operator, value
+        bound = float(figure[0])
+        reaching = (s for s, edge in edges.items() if (bound <= edge if upper else bound >= edge))
+        return f"{operator[0]}=", next(reaching, self.feature.levels[-1 if upper else 0])
 
     def where(self, operator: str, value: str) -> Mask:
         return super().where(*self.in_steps(operator, value))

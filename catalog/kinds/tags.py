@@ -61,7 +61,7 @@ class Tags(Column):
         return np.where(sizes > 0, shared[0] / len(cell), np.nan)
 
     def having(self, value: str) -> Mask:
-        return np.asarray(self.fulfilment(self.understand(value)) == 1)
+        return np.asarray(self.fulfilment(self._containing(value.strip(), self.values)) > 0)
 
     def coordinates(self) -> Floats:
         codes, sizes = self.overlap.gather(ALL)

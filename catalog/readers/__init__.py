@@ -9,6 +9,7 @@ from catalog.collector import collector_paused
 from catalog.errors import UserError
 from catalog.readers.delimited import read_delimited
 from catalog.readers.documents import read_json
+from catalog.readers.sideways import upright
 from catalog.readers.source import read_bytes
 from catalog.readers.table import Layout, Table
 from catalog.readers.workbook import read_workbook
@@ -26,11 +27,11 @@ SUFFIXES = {suffix: reader for reader, suffixes in _FORMATS.items() for suffix i
 
 def read_table(path: Path, layout: Layout | None = None) -> Table:
     """A file with any other suffix is read as text, unless its first bytes give it away."""
-    content = read_bytes(path)
+    content, layout = read_bytes(path), layout or Layout()
     signed = (reader for reader, start in _SIGNATURES.items() if re.match(start, content))
     read = next(signed, SUFFIXES.get(path.suffix.lower(), read_delimited))
     with about(path), collector_paused():
-        return read(content, layout or Layout())
+        return upright(read(content, layout), layout.sideways)
 
 
 @contextmanager
@@ -39,4 +40,5 @@ def about(path: Path) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        raise UserError(f"{path.name}: {error}") from None
+        error.args = (f"{path.name}: {error}",)
+        raise

@@ -9,6 +9,19 @@ from catalog.readers import bounds
 from catalog.readers.table import Table
 from catalog.text import plain
 
+_MISSING = frozenset(
+    """
+    ? ?? ??? - -- --- – — . .. ... … n/a n.a. n.a na n/d n.d. k.a. nan null nil (null) <na> <null>
+    \\n unknown missing undefined tbd tba (blank) (empty) #n/a #nv #value! #div/0! #ref! #name?
+    #num! #null! #wert! unbekannt inconnu desconocido ukjent
+    """.split()  # noqa: SIM905
+) | {"", "not available", "not known", "no data", "not applicable"}
+_LONGEST_MISSING = max(map(len, _MISSING))
+
+
+def is_missing(text: str) -> bool:
+    return len(text) <= _LONGEST_MISSING and text.lower() in _MISSING
+
 
 def clean(text: str) -> str:
     if text.isascii():
@@ -26,6 +39,8 @@ def as_text(value: object) -> str:
         case str():
             return value
         case None:
+            return ""
+        case float() | date() if value != value:  # NaN, and a data frame's missing date
             return ""
         case bool():
             return str(value).lower()

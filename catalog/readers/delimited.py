@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from catalog.errors import UserError
+from catalog.errors import AmbiguousFile, UserError
 from catalog.formulas import GUARD, restored
-from catalog.inference.headers import is_key, is_usual
+from catalog.headers import is_key, is_usual
 from catalog.readers import bounds
 from catalog.readers.grid import table_from_rows
 from catalog.readers.header import Row, figure_columns, filled, find_start, is_figure
@@ -100,8 +100,9 @@ def _separator(lines: list[str]) -> str:
         return csv.Sniffer().sniff("".join(lines)[:_SNIFFED], "".join(possible)).delimiter
     except csv.Error:
         either = " or ".join(map(repr, possible))
-        raise UserError(
-            f"Its cells may be split by {either}. Say which with --separator."
+        raise AmbiguousFile(
+            f"Its cells may be split by {either}. Say which with --separator.",
+            {f"Split by {separator!r}": {"separator": separator} for separator in possible},
         ) from None
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from catalog.errors import UserError
-from catalog.osm.tags import Element, places_table, unnamed_note
 from catalog.readers import bounds
+from catalog.readers.map_tags import Element, places_table, unnamed_note
 from catalog.readers.records import table_from_records
 from catalog.readers.table import Table
 

@@ -7,14 +7,12 @@ from dataclasses import replace
 from itertools import product, zip_longest
 
 from catalog.errors import UserError
-from catalog.inference.numbers import Habit, read_amounts
-from catalog.inference.units import is_unit
-from catalog.inference.values import Values
 from catalog.readers import bounds
-from catalog.readers.cells import clean, distinct_headers, make_table
+from catalog.readers.cells import clean, distinct_headers, is_missing, make_table
 from catalog.readers.header import Row, Start, figure_columns, filled, find_start, is_figure
 from catalog.readers.table import Layout, Table
 from catalog.text import counted
+from catalog.units import is_unit
 
 _TOTAL = re.compile(
     r"(?:grand |sub)?(?:totals?|totale|totaal|totalt|sum|summe|summa|suma|somme|gesamt(?:summe)?"
@@ -80,7 +78,7 @@ def _completes(header: Row, row: Row, below: Sequence[Row]) -> bool:
     if any(map(is_figure, row)):
         return False
     unnamed = (at for at in figure_columns(below, len(row)) if not filled(header[at : at + 1]))
-    return any(at and Values("", [clean(row[at])]).known and row[at - 1] for at in unnamed)
+    return any(at and not is_missing(clean(row[at])) and row[at - 1] for at in unnamed)
 
 
 def _is_units(row: Row, below: Sequence[Row]) -> bool:
@@ -113,11 +111,17 @@ def _footer(rows: Sequence[Row], body: list[int], width: int) -> str:
 
 def _adds_up(rows: Sequence[Row]) -> bool:
     for column, mark in product(zip_longest(*rows, fillvalue=""), ".,"):
-        values = Values("", list(map(clean, column)))
-        *parts, total = values.cells(read_amounts(values, Habit(mark, certain=True)).meanings)
-        if total and math.isclose(sum(filter(None, parts)), total, rel_tol=1e-3):
+        *parts, total = (_amount(cell, mark) for cell in column)
+        if total and math.isclose(sum(parts), total, rel_tol=1e-3):
             return True
     return False
+
+
+def _amount(cell: str, mark: str) -> float:
+    try:
+        return float(re.sub(rf"[^-\d{mark}]", "", cell).replace(",", "."))
+    except ValueError:
+        return 0.0
 
 
 def _check_widths(rows: Sequence[Row], body: list[int], width: int) -> None:

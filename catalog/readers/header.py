@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from catalog.inference.headers import is_key, is_usual
+from catalog.headers import is_key, is_usual
 from catalog.readers import bounds
 
 Row = Sequence[str]

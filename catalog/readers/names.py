@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from catalog.inference.headers import is_list_heading
+from catalog.headers import is_list_heading
 from catalog.readers.cells import clean, make_table
 from catalog.readers.table import Layout, Table
 

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from catalog.errors import UserError
-from catalog.osm.tags import Element, places_table
+from catalog.readers.map_tags import Element, places_table
 from catalog.readers.table import Table
 
 

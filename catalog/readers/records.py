@@ -1,14 +1,63 @@
 """From JSON objects to a table: nested keys join with dots, and lists become tags."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
+from decimal import Decimal
+from itertools import islice
 from typing import Any
 
+import numpy as np
+
+from catalog.errors import UserError
 from catalog.readers import bounds
 from catalog.readers.cells import as_text, distinct_headers, make_table
 from catalog.readers.table import Table
 
 Record = dict[str, Any]
+
+
+def table_from_objects(rows: Any) -> Table:
+    """Python's own rows: dicts, named tuples, dataclasses, names, or columns by their headers."""
+    if hasattr(rows, "to_pylist"):  # Arrow
+        rows = rows.to_pylist()
+    elif hasattr(rows, "to_dicts"):  # Polars
+        rows = rows.to_dicts()
+    elif hasattr(rows, "reset_index"):  # pandas, whose index may hold the names
+        counts_rows = rows.index.names == [None] and rows.index.dtype.kind in "iu"
+        rows = rows.reset_index(drop=counts_rows).to_dict("records")
+    elif hasattr(rows, "to_dict"):
+        rows = rows.to_dict("records")
+    try:
+        if isinstance(rows, Mapping):
+            rows = [dict(zip(rows, row, strict=True)) for row in zip(*rows.values(), strict=True)]
+        records = [
+            {str(key): _builtin(value) for key, value in _as_mapping(row).items()}
+            for row in islice(rows, bounds.ROWS + 1)
+        ]
+    except (TypeError, ValueError):
+        raise UserError(
+            "Give the items as a list of dicts or names, a dict of equally long columns, or a "
+            "data frame."
+        ) from None
+    return table_from_records(records)
+
+
+def _as_mapping(row: Any) -> dict[Any, Any]:
+    if isinstance(row, str):
+        return {"name": row}
+    if is_dataclass(row):
+        return {field.name: getattr(row, field.name) for field in fields(row)}
+    return dict(row._asdict() if hasattr(row, "_asdict") else row)
+
+
+def _builtin(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    if isinstance(value, Decimal):
+        return float(value)
+    return list(value) if isinstance(value, tuple) else value
 
 
 def table_from_records(records: Sequence[Record]) -> Table:

@@ -14,10 +14,13 @@ class Layout(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     encoding: str = ""
     separator: str = ""
     header_row: Annotated[int, Meta(ge=0)] | None = None  # 0: there is no header
+    sideways: bool | None = None  # whether the items are in columns
     decimal: Literal["", ".", ","] = ""
+    dates: Literal["", "dmy", "mdy"] = ""
     id_column: str = ""
     name_column: str = ""
     ignore: tuple[str, ...] = ()
+    missing: dict[str, tuple[str, ...]] = {}  # by column: the only values that count as empty
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Table:
     columns: list[list[str]]  # one line of plain text a cell, "" if it is empty
     rows: Sequence[int]  # each row's number in the file
     notes: list[str] = field(default_factory=list)  # what was passed over or assumed
+    sideways: bool = False  # whether the file had the items in columns
     separator: str = ""  # of a text file, which hints at its decimal mark
     exact: frozenset[str] = frozenset()  # columns whose fractions came as numbers, not as text
     spec: dict[str, Any] = field(default_factory=dict)  # what the format knows, as in a TOML

@@ -58,14 +58,45 @@ def test_a_bad_limit_names_its_cause(shelf, limit, cause):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("price<=50", "price=budget"),
+        ("price<=50", "price<=moderate"),
+        ("price<=20", "price=budget"),
+        ("price<=35", "price=budget"),
+        ("price<=1,000", "price<=collector"),
         ("price<€70", "price<=moderate"),
-        ("price>=100", "price>=luxury"),
+        ("price>=100", "price>=premium"),
         ("price<=€35–70", "price<=moderate"),
     ],
 )
-def test_a_budget_in_figures_keeps_the_bands_within_it(whisky, typed, meant):
+def test_a_budget_in_figures_keeps_the_bands_that_it_reaches_into(whisky, typed, meant):
     assert (allowed(whisky, [typed]) == allowed(whisky, [meant])).all()
+
+
+def test_a_limit_finds_the_values_that_contain_its_words(make_catalog):
+    drives = ["256GB SSD", "1TB HDD", "128GB SSD + 1TB HDD", None]
+    catalog = make_catalog(memory=("category", drives), ports=("tags", [["USB C"], ["HDMI"]] * 2))
+    assert allowed(catalog, ["memory=ssd"]).tolist() == [True, False, True, False]
+    assert allowed(catalog, ["memory!=SSD"]).tolist() == [False, True, False, False]
+    assert allowed(catalog, ["memory=1TB HDD"]).tolist() == [False, True, False, False]
+    assert allowed(catalog, ["ports=usb"]).tolist() == [True, False, True, False]
+    with pytest.raises(UserError, match="Unknown memory value 'SD'"):
+        allowed(catalog, ["memory=SD"])
+
+
+@pytest.mark.parametrize(
+    ("limit", "expected"),
+    [
+        ("out<=2020", "ab"),
+        ("out<2020", "a"),
+        ("out>2020", "c"),
+        ("out=2020", "b"),
+        ("out>=Dec 2020", "bc"),
+        ("out!=31.12.2020", "ac"),
+        ("out<=today", "abc"),
+    ],
+)
+def test_a_year_or_a_month_counts_whole(limit, expected, make_catalog):
+    catalog = make_catalog(out=("date", ["2019-06", "2020-12-31", "2021-01-01", None]))
+    assert "".join(np.array(catalog.ids)[allowed(catalog, [limit])]) == expected
 
 
 def test_a_value_may_be_typed_as_it_is_shown():

@@ -40,7 +40,7 @@ FILES = {  # items, the first name, and the features that drive similarity
     "osm/piemonte-restaurants.geojson": (
         1286,
         "Pizzeria Amadeus",
-        "cuisine diets access services smoking stars town position",
+        "kind cuisine diets access services smoking stars town position",
     ),
 }
 

@@ -46,16 +46,20 @@ def show(name: str, as_toml: bool, as_json: bool) -> None:
     """Show the columns of a catalog, given its name or a file's path."""
     import msgspec
 
-    from catalog.preview import reading
+    from catalog.preview import better, reading
 
     opened = open_workspace().catalogs.open(name)
     if as_toml:
+        settings = msgspec.to_builtins(opened.spec)
+        for key, column in opened.columns.items():
+            if (end := better(opened, column)) in ("lower", "higher"):
+                settings["features"][key]["better"] = end
         with utf8_stdout() as out:
-            out.write(msgspec.toml.encode(opened.spec).decode())
+            out.write(msgspec.toml.encode(settings).decode())
     elif as_json:
         print_json(summary(opened))
     else:
-        print_readings(opened, [reading(column) for column in opened.columns.values()])
+        print_readings(opened, [reading(opened, column) for column in opened.columns.values()])
 
 
 @catalog.command()
@@ -83,8 +87,10 @@ def remove(name: str, with_ratings: bool) -> None:
         name, sessions = workspace.catalogs.remove(name)
         files = workspace.ratings.remove(name) if with_ratings else workspace.ratings.listings(name)
     imported = counted(sum(file.ratings + file.comparisons for file in files), "imported answer")
-    kept = [counted(sessions, "session")] * bool(sessions)
-    kept += [imported] * bool(files and not with_ratings)
-    click.echo(plain(f"Removed {name}" + f", and erased {imported}" * with_ratings + "."))
+    kept = [counted(sessions, "session")] if sessions else []
+    if files and not with_ratings:
+        kept.append(imported)
+    erased = f", and erased {imported}" if with_ratings else ""
+    click.echo(plain(f"Removed {name}{erased}."))
     if kept:
         click.echo(f"Kept {' and '.join(kept)}, which count again if you add this name again.")

@@ -1,10 +1,11 @@
 """`pickwise catalog add`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
+from catalog.text import match_name
 from tui.commands.catalog_output import save_and_report
 from tui.commands.layout_options import layout_options
 from tui.commands.options import assignments, database_option, json_option, open_workspace
@@ -23,9 +24,10 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "kinds",
     multiple=True,
     metavar="COLUMN=KIND",
-    help="number, ordinal, category, flag, tags, place or text.",
+    help="number, date, ordinal, category, flag, tags, place or text.",
 )
 @click.option("--levels", multiple=True, metavar="COLUMN=A,B,C", help="An order, lowest first.")
+@click.option("--better", multiple=True, metavar="COLUMN=END", help="lower, higher or neither.")
 @click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave a column out.")
 @click.option("--id-column", metavar="COLUMN", help="The column that identifies the items.")
 @click.option("--name-column", metavar="COLUMN", help="The column that names the items.")
@@ -39,15 +41,16 @@ def add(
     spec: Path | None,
     kinds: tuple[str, ...],
     levels: tuple[str, ...],
+    better: tuple[str, ...],
     as_json: bool,
     **layout: Any,
 ) -> None:
-    """Add a spreadsheet, CSV, JSON, GeoJSON or plain list, or a new version of one.
+    """Add a spreadsheet, CSV, JSON, Markdown table, map or plain list, or a new version of one.
 
     Prints how each column was understood. The options correct it.
     """
-    from catalog.inference.corrections import read_corrections
-    from catalog.sources import toml_beside
+    from catalog.inference.corrections import Corrections
+    from catalog.spec import Better
 
     features: dict[str, dict[str, Any]] = {}
     for column, kind in assignments("--kind", kinds).items():
@@ -55,9 +58,10 @@ def add(
     for column, order in assignments("--levels", levels).items():
         steps = [step.strip() for step in order.split("|" if "|" in order else ",")]
         features[column] = {"kind": "ordinal", "levels": steps}
+    for column, end in assignments("--better", better).items():
+        features.setdefault(column, {})["better"] = match_name("direction", end, get_args(Better))
     given = {key: value for key, value in layout.items() if value not in (None, ())}
-    flags = {"file": given, "features": features}
-    corrections = read_corrections(spec or toml_beside(file), flags)
+    corrections = Corrections(spec, {"file": given, "features": features})
     workspace = open_workspace()
     name = workspace.catalogs.free_name(file.stem if name is None else name)
     with progress_bar("Reading") as report:

@@ -31,11 +31,15 @@ def utf8_stdout() -> Iterator[IO[str]]:
 
 
 def summary(catalog: "Catalog") -> dict[str, Any]:
+    from catalog.preview import better
+
     columns = catalog.columns.values()
     return {
         "name": catalog.name,
         "items": len(catalog),
         "features": {header: column.kind for column in columns for header in column.headers},
+        "better": {column.name: end for column in columns if (end := better(catalog, column))},
+        "context": _situations(catalog),
         "version": catalog.version,
         "credit": catalog.spec.credit,
     }
@@ -44,8 +48,19 @@ def summary(catalog: "Catalog") -> dict[str, Any]:
 def print_readings(catalog: "Catalog", readings: Sequence["Reading"]) -> None:
     spec = catalog.spec
     title = f"{catalog.title}: {counted(len(catalog), spec.noun, spec.plural)}"
-    rows = [(line.column, line.role, line.detail) for line in readings]
-    print_table(["Column", "Read as", "Values"], rows, title, f"{spec.credit} {spec.notice}")
+    rows = [(line.column, line.role, line.better_end, line.detail) for line in readings]
+    headers = ["Column", "Read as", "Better", "Values"]
+    print_table(headers, rows, title, f"{spec.credit} {spec.notice}")
+    if situations := _situations(catalog):
+        click.echo()
+        conditions = [(factor, ", ".join(names)) for factor, names in situations.items()]
+        print_table(["--context", "Conditions"], conditions)
+
+
+def _situations(catalog: "Catalog") -> dict[str, tuple[str, ...]]:
+    """The context factors for which the catalog says what suits."""
+    spec = catalog.spec
+    return {factor: names for factor, names in spec.context.items() if spec.suits.get(factor)}
 
 
 def save_and_report(

@@ -8,6 +8,10 @@ import click
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _OPTIONS = (
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark in 1.234."),
+    click.option(
+        "--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first in 01/02/2024."
+    ),
+    click.option("--sideways/--no-sideways", default=None, help="The items are in columns."),
     click.option("--sheet", metavar="NAME", help="A workbook's sheet."),
     click.option(
         "--header-row",

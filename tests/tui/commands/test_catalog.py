@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import tomllib
 
 import pytest
 
@@ -71,13 +72,12 @@ def test_flags_and_a_toml_correct_it(pickwise, stock, workspace):
 
 
 @pytest.mark.parametrize("name", ["whisky", "south-tyrol"])
-def test_the_printed_toml_gives_the_same_catalog(name, pickwise, tmp_path, workspace):
-    (tmp_path / "a.toml").write_text(pickwise("catalog", "show", name, "--toml").out)
-    (tmp_path / "a.csv").write_text(pickwise("catalog", "export", name).out)
-    assert (
-        workspace.catalogs.open(str(tmp_path / "a.csv")).version
-        == workspace.catalogs.open(name).version
-    )
+def test_the_printed_toml_gives_the_same_catalog(name, pickwise, tmp_path):
+    (tmp_path / "a.toml").write_text(toml := pickwise("catalog", "show", name, "--toml").out)
+    (tmp_path / "a.csv").write_text(table := pickwise("catalog", "export", name).out)
+    again = pickwise("catalog", "show", tmp_path / "a.csv", "--toml").out
+    assert tomllib.loads(again) == tomllib.loads(toml)
+    assert pickwise("catalog", "export", tmp_path / "a.csv").out.split() == table.split()
 
 
 @pytest.mark.parametrize(
@@ -89,6 +89,8 @@ def test_the_printed_toml_gives_the_same_catalog(name, pickwise, tmp_path, works
         (["--kind", "maker=colour"], "Unknown kind"),
         (["--kind", "position=number"], "Unknown column"),
         (["--levels", "maker=X,Y"], "'Z' in row 5"),
+        (["--better", "price=less"], "lower, higher, neither"),
+        (["--better", "maker=lower"], "no better end"),
         (["--id-column", "maker"], "Rows 2 and 3"),
     ],
 )
@@ -96,6 +98,47 @@ def test_a_mistake_is_one_line_and_changes_nothing(flags, message, pickwise, sto
     status, _, error = pickwise("catalog", "add", stock, *flags)
     assert status and message in error and error.count("\n") == 1
     assert listed(pickwise) == ["whisky", "south-tyrol"]
+
+
+def test_the_better_end_is_shown_and_can_be_corrected(pickwise, stock):
+    preview = pickwise("catalog", "add", stock, "--better", "litres=higher").out
+    assert ["price", "number", "lower"] in [line.split()[:3] for line in preview.splitlines()]
+    shown = json.loads(pickwise("catalog", "show", "stock", "--json").out)
+    assert shown["better"] == {"litres": "higher", "price": "lower"}
+    toml = tomllib.loads(pickwise("catalog", "show", "stock", "--toml").out)
+    assert toml["features"]["price"]["better"] == "lower"
+    stock.with_suffix(".toml").write_text('[features.price]\nbetter = "neither"')
+    assert json.loads(pickwise("catalog", "show", stock, "--json").out)["better"] == {
+        "litres": "neither",
+        "price": "neither",
+    }
+
+
+CONTEXT = '[context]\nday = ["pay", "plain"]\nmood = ["up"]\n'
+
+
+def test_only_factors_that_do_something_are_offered(pickwise, stock):
+    stock.with_suffix(".toml").write_text(CONTEXT + '[suits.Day]\nPay = { good = ["price>40"] }')
+    shown = pickwise("catalog", "show", stock).out
+    assert "pay, plain" in shown and "mood" not in shown
+    assert "[suits.day.pay]" in pickwise("catalog", "show", stock, "--toml").out
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        (CONTEXT + "[suits.dya.pay]", "Did you mean 'day'"),
+        (CONTEXT + "[suits.day.rain]", "condition in [suits.day]: 'rain'"),
+        (CONTEXT + '[suits.day.pay]\npoor = ["cheap"]', "[suits.day.pay]: Can't read the limit"),
+        ('[usually]\ngood = ["prize<9"]', "[usually]: Unknown feature"),
+        ("[suits.day.pay]", "under [context]"),
+        ('title = "Café"', "not UTF-8"),
+    ],
+)
+def test_a_mistake_in_the_toml_is_one_line(toml, message, pickwise, stock):
+    stock.with_suffix(".toml").write_text(toml, encoding="cp1252")
+    status, _, error = pickwise("catalog", "add", stock)
+    assert status and message in error and error.count("\n") == 1
 
 
 def test_ids_hold_when_rows_come_go_change_and_move(pickwise, stock):

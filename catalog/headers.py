@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from catalog.inference.units import is_unit
 from catalog.text import folded
+from catalog.units import is_unit
 
 _JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _BRACKETED = re.compile(r"(.+?) ?[(\[](?:in )?([^()\[\]]{1,12})[)\]]")
@@ -68,6 +68,7 @@ CONTACT = Hint(
     "*telefon téléphone teléfono telefono telefonnummer fax email *address *adresse dirección "
     "indirizzo street housenumber hausnummer url website"
 )
+DATE = Hint("date *datum dato fecha data")
 MOMENT = Hint(
     "date *datum dato fecha timestamp created updated modified added released published expires "
     "expiry due born"

@@ -14,6 +14,14 @@ CREDIT = "© OpenStreetMap contributors, ODbL"
 Tags = dict[str, str]
 
 _KIND_KEYS = ("amenity", "tourism", "shop", "leisure", "historic", "craft", "natural", "building")
+# These are what a place is, even if it has a restaurant too.
+_VENUES = frozenset(
+    """
+    hotel guest_house hostel motel chalet alpine_hut camp_site apartment museum gallery zoo aquarium
+    theme_park
+    """.split()  # noqa: SIM905
+)
+_CATERING = ("restaurant", "cafe", "bar", "pub")
 _OFFERED = ("yes", "only")
 _SERVICES = {
     "takeaway": "takeaway",
@@ -41,7 +49,7 @@ def _spaced(value: str) -> str:
 
 
 def _kind(tags: Tags) -> str:
-    for key in _KIND_KEYS:
+    for key in ("tourism",) if tags.get("tourism") in _VENUES else _KIND_KEYS:
         if value := _spaced(tags.get(key, "").split(";")[0]):
             return key if value == "yes" else f"{value} shop" if key == "shop" else value
     return ""
@@ -69,7 +77,10 @@ def _access(tags: Tags) -> str:
 
 def _services(tags: Tags) -> str:
     offered = (*_OFFERED, "wlan", "leashed")
-    return "|".join(word for key, word in _SERVICES.items() if tags.get(key) in offered)
+    services = [word for key, word in _SERVICES.items() if tags.get(key) in offered]
+    if tags.get("tourism") in _VENUES and tags.get("amenity") in _CATERING:
+        services.append(tags["amenity"])
+    return "|".join(services)
 
 
 def _address(tags: Tags) -> str:
@@ -120,7 +131,7 @@ def places_table(elements: Sequence[Element]) -> Table:
         "plural": "places",
         "credit": CREDIT,
         "subtitle": [key for key in ("kind", "town") if key in features],
-        "blurb": "description" * ("description" in features),
+        "blurb": "description" if "description" in features else "",
         "features": features,
     }
     unnamed = len({element.id for element in elements}) - len(named)
@@ -128,4 +139,4 @@ def places_table(elements: Sequence[Element]) -> Table:
 
 
 def unnamed_note(count: int) -> list[str]:
-    return [f"Left out {counted(count, 'map feature')} with no name."] * bool(count)
+    return [f"Left out {counted(count, 'map feature')} with no name."] if count else []
