@@ -122,6 +122,7 @@ def _factorise(cells: Ratings, opinions: Opinions, size: int, unrated: float) ->
         bias += step / (np.bincount(bias_of, sharing, len(bias)) + _CONDITION_RIDGE)
     return {
         "item_mean": item_mean,
+        "rated": counts > 0,
         "item_factors": factors.astype(np.float32),
         "attributes": np.array(attributes, dtype=str),
         "attribute_factors": spread * shared,

@@ -1,27 +1,42 @@
-"""STS-R: ask for ratings by binary prediction, and rank by context-aware matrix factorisation."""
+"""STS-R: ask for ratings by binary prediction, and rank by context-aware matrix factorisation.
+
+The published method knows an item only by its ratings. Here an item that nobody has rated is placed
+by the situation, and by its likeness to the items that the person has judged.
+"""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
 
 from catalog.arrays import Floats, largest
+from catalog.similarity import between
+from catalog.situations import suitability
 from engine.crowd.factorisation import Predictor, fit_acquaintance, fit_ratings
 from engine.crowd.opinions import Fit
 from engine.evidence import Choice, Evidence, Mode, Rating
 from engine.strategies.protocol import Card, Setting, Strategy, Turn
 
 _NUDGE = 1e-7  # far below any real difference, so it only orders equal predictions
+# For items that the crowd has not rated:
+_STARS_A_CONDITION = 0.25  # for each condition of the situation that an item suits
+_STARS_A_PICK = 1.0  # by which a winner is taken to beat a loser
+_RIDGE = 0.3  # how far an answer is doubted, where an item's likeness to itself is 1
+_LATEST = 60  # ratings that count, and pairs
 
 
 class Camf(Strategy):
     modes: ClassVar[tuple[Mode, ...]] = ("compare",)
     fits: ClassVar[tuple[Fit, ...]] = (fit_ratings, fit_acquaintance)
+    revision: ClassVar[int] = 2
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
-        self._taste = Predictor(setting.crowd.model(fit_ratings), setting.traits)
+        model = setting.crowd.model(fit_ratings)
+        self._taste = Predictor(model, setting.traits)
+        self._unrated = ~model["rated"]
+        self._likeness = lru_cache(3 * _LATEST)(self._likeness_to)
 
     def select(self, evidence: Sequence[Evidence], turn: Turn) -> list[Card]:
         """The unrated item that the person most likely knows."""
@@ -37,18 +52,21 @@ class Camf(Strategy):
         return [Card(int(row), "likely") for row in rows[largest(known[rows], 1)]]
 
     def scores(self, evidence: Sequence[Evidence]) -> Floats:
-        """The method learns from ratings alone, so picks only order what it can't tell apart."""
-        scores = self.predicted(self.ratings(evidence))
+        """The factorisation learns from ratings alone; picks order what it can't tell apart."""
+        scores = self.predicted(evidence)
         for piece in (*self.setting.past, *evidence):
             if isinstance(piece, Choice):
                 scores[piece.winner] += 2 * _NUDGE * len(piece.over)
                 scores[list(piece.over)] -= 2 * _NUDGE
         return scores
 
-    def predicted(self, ratings: Sequence[Rating]) -> Floats:
+    def predicted(self, evidence: Sequence[Evidence]) -> Floats:
         """Stars for each item. The person's own rating in this context replaces the prediction."""
-        context = self.setting.context
+        context, ratings = self.setting.context, self.ratings(evidence)
         stars = self._taste.predict(context, ((r.item, r.stars, r.context) for r in ratings))
+        if self._unrated.any():
+            guess = self._situation + self._by_likeness(stars, ratings, evidence)
+            stars[self._unrated] += guess[self._unrated]
         for rating in ratings:
             if rating.context == context:
                 stars[rating.item] = rating.stars + _NUDGE * stars[rating.item]
@@ -58,6 +76,37 @@ class Camf(Strategy):
         """The person's latest rating of each item in each context."""
         given = (piece for piece in (*self.setting.past, *evidence) if isinstance(piece, Rating))
         return list({(r.item, frozenset(r.context.items())): r for r in given}.values())
+
+    def _by_likeness(
+        self, expected: Floats, ratings: Sequence[Rating], evidence: Sequence[Evidence]
+    ) -> Floats:
+        """Stars above or below what is expected, by kernel ridge regression on the person's answers.
+
+        Each answer gives a sum over items its value: one item's stars, or a winner's less a loser's.
+        """
+        sums = [({rating.item: 1}, rating.stars - expected[rating.item]) for rating in ratings]
+        pairs = {
+            frozenset((piece.winner, loser)): ({piece.winner: 1, loser: -1}, _STARS_A_PICK)
+            for piece in (*self.setting.past, *evidence)
+            if isinstance(piece, Choice)
+            for loser in piece.over
+        }
+        sums = sums[-_LATEST:] + [*pairs.values()][-_LATEST:]
+        rows = sorted({row for terms, _ in sums for row in terms})
+        if not rows:
+            return np.zeros(len(expected))
+        terms = np.array([[terms.get(row, 0) for row in rows] for terms, _ in sums])
+        alike = np.array([self._likeness(row) for row in rows])
+        kernel = terms @ alike[:, rows] @ terms.T + _RIDGE * np.eye(len(sums))
+        weights = np.linalg.lstsq(kernel, [value for _, value in sums])[0]
+        return np.asarray((weights @ terms).astype(np.float32) @ alike)
+
+    def _likeness_to(self, row: int) -> Floats:
+        return between(self.setting.catalog, np.array([row]))[0].astype(np.float32)
+
+    @cached_property
+    def _situation(self) -> Floats:
+        return _STARS_A_CONDITION * suitability(self.setting.catalog, self.setting.context)
 
     @cached_property
     def _acquaintance(self) -> Predictor:

@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
 class Gamma(Strategy):
     modes: ClassVar[tuple[Mode, ...]] = ("compare",)
     fits: ClassVar[tuple[Fit, ...]] = (fit_ratings, fit_neighbours)
+    revision: ClassVar[int] = 2
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
@@ -104,5 +105,5 @@ class Gamma(Strategy):
         return _IN_CONTEXT if present and present.items() <= given_in.items() else 1
 
     def _camf_order(self, evidence: Sequence[Evidence]) -> Ints:
-        stars = self._camf.predicted(self._camf.ratings(evidence))
+        stars = self._camf.predicted(evidence)
         return largest(stars, len(stars))

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 from engine.crowd.collecting import collect
-from engine.crowd.factorisation import PERSON_RIDGE, Predictor, attributes_of
+from engine.crowd.factorisation import PERSON_RIDGE, Predictor, attributes_of, fit_ratings
 from engine.crowd.opinions import Crowd
-from engine.evidence import Traits
+from engine.evidence import Rating, Traits
 from engine.sessions.log import Answer, Options
 from engine.sessions.session import Background, Session
+from engine.strategies.camf import Camf
+from engine.strategies.protocol import Setting
 
 MODEL = {
     "item_mean": np.array([3.0, 4.0]),
@@ -120,3 +122,37 @@ def test_with_no_crowd_own_answers_order_the_items(play, strategy):
     session.rate("f", 5)
     session.rate("e", 1)
     assert session.ranking(1) == ["f"]
+
+
+@pytest.mark.parametrize("strategy", ["camf", "gamma"])
+@pytest.mark.parametrize(("stars", "top"), [(5, "abc"), (1, "def")])
+def test_with_no_crowd_a_rating_speaks_for_its_category(play, strategy, stars, top):
+    session = play(strategy=strategy)
+    session.rate("a", stars)
+    assert set(session.ranking(3)) == set(top)
+
+
+@pytest.mark.parametrize("strategy", ["camf", "gamma"])
+def test_with_no_crowd_a_pick_speaks_for_its_category(play, strategy):
+    session = play(strategy=strategy)
+    session.prefer("e", "b")
+    assert set(session.ranking(3)) == set("def")
+
+
+def test_only_unrated_items_depart_from_the_factorisation(make_catalog):
+    catalog = make_catalog(kind=("category", "xxxyyy"))
+    crowd = Crowd(catalog, lambda: collect(catalog, [r for r in two_camps() if r[1] != "c"], {}))
+    published = Predictor(crowd.model(fit_ratings), Traits()).predict({}, [(0, 5, {})])
+    stars = Camf(Setting(catalog, np.ones(6, bool), crowd)).predicted([Rating(0, 5)])
+    assert stars[[1, 3, 4, 5]] == pytest.approx(published[[1, 3, 4, 5]], abs=1e-5)
+    # c is just like a, so it takes 1 / (1 + ridge) of what a's stars leave unexplained.
+    assert stars[2] == pytest.approx(published[2] + (5 - published[0]) / 1.3, abs=1e-5)
+
+
+@pytest.mark.parametrize("strategy", ["camf", "gamma"])
+@pytest.mark.parametrize(("weather", "setting"), [("rainy", "indoors"), ("sunny", "outdoors")])
+def test_with_no_crowd_the_situation_orders_the_places(workspace, strategy, weather, setting):
+    places = workspace.catalogs.open("south-tyrol")
+    session = Session.unsaved(places, Options("compare", strategy, context={"weather": weather}))
+    settings = [places.columns["setting"].cells[places.row(item)] for item in session.ranking(10)]
+    assert settings.count(setting) >= 7

@@ -95,7 +95,7 @@ def test_only_strategies_that_need_ratings_are_cautioned_for_having_none(workspa
             workspace, present_version(workspace, load_study(workspace, study_file(*edits)))
         )
 
-    assert "so camf and gamma will learn little" in notes()[0]
+    assert "so camf and gamma will go by each" in notes()[0]
     assert notes(('"camf"', '"belief"'), ('"gamma"', '"belief"')) == []
 
 
