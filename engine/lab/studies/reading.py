@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from catalog.errors import UserError, unknown
 from catalog.model import Catalog
 from engine.lab.studies.arms import ANSWERS, Arm
 from engine.lab.studies.design import Study
+from engine.lab.studies.languages import LANGUAGES, check_words, read_words
 from engine.lab.studies.questionnaires import check_unique
 from engine.lab.studies.steps.notices import Consent
 from engine.lab.studies.steps.preferences import Preferences
@@ -53,6 +56,17 @@ def read_study(path: Path) -> Study:
     study = read_toml(path, Study, _MEND)
     with within(str(path)):
         _check_outline(study)
+        return _with_words(study, path.parent)
+
+
+def _with_words(study: Study, folder: Path) -> Study:
+    if study.language not in LANGUAGES:
+        if not (folder / study.language).is_file():
+            raise UserError(
+                f"language is {study.language!r}. Give {', '.join(LANGUAGES)} or a file of words."
+            )
+        study = replace(study, words=read_words(folder / study.language) | study.words)
+    check_words(study.words)
     return study
 
 
