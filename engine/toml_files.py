@@ -100,7 +100,7 @@ def _explained(message: str, shape: type, data: Any, mend: str) -> UserError:
         problem = f"{problem[:200]}. {mend}"
     place = re.sub(r"s?\[(\d+)\]", lambda at: f" {int(at[1]) + 1}", path)
     place = place.replace("s[...]", "s").replace(".", ", ")
-    return UserError(f"{place}{': ' * bool(place)}{problem}")
+    return UserError(f"{place}: {problem}" if place else problem)
 
 
 def _keys(shape: type, data: Any, path: str) -> list[str]:

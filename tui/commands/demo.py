@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 def _read_size(_context: click.Context, _option: click.Parameter, typed: str) -> tuple[int, int]:
     size = re.fullmatch(r"(\d{1,3})[x×](\d{1,3})", typed.strip().lower())
-    if not (size and 40 <= int(size[1]) <= 400 and 14 <= int(size[2]) <= 120):
-        raise click.BadParameter("Write it like 100x30, from 40x14 to 400x120.")
+    if not (size and 40 <= int(size[1]) <= 400 and 12 <= int(size[2]) <= 120):
+        raise click.BadParameter("Write it like 100x30, from 40x12 to 400x120.")
     return int(size[1]), int(size[2])
 
 
@@ -41,7 +41,16 @@ def _read_size(_context: click.Context, _option: click.Parameter, typed: str) ->
     help="Save an SVG picture of each step, with no screen.",
 )
 @click.option(
-    "--size", default="100x30", callback=_read_size, help="Of the frames. Default: 100x30."
+    "--cast",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Save an asciinema recording, with no screen.",
+)
+@click.option(
+    "--size",
+    default="100x30",
+    callback=_read_size,
+    help="Of frames and recordings. Default: 100x30.",
 )
 @json_option
 @database_option
@@ -54,6 +63,7 @@ def demo(
     then: "Ending",
     headless: bool,
     frames: Path | None,
+    cast: Path | None,
     size: tuple[int, int],
     as_json: bool,
 ) -> None:
@@ -74,18 +84,29 @@ def demo(
     performance = load_performance(path := script_path(script), given_database())
     if printing:
         return click.echo(path.read_bytes(), nl=False)
+    minutes, seconds = divmod(round(running_time(performance) / speed), 60)
+    plays = f"It plays for {minutes}:{seconds:02}."
     if headless:
         from tui.demo.narration import transcript
 
         click.echo("\n".join(transcript(performance)))
-        minutes, seconds = divmod(round(running_time(performance) / speed), 60)
-        click.echo(f"It plays for {minutes}:{seconds:02}.", err=True)
-    if frames:
-        from tui.demo.frames import save_frames
+        click.echo(plays, err=True)
+    if frames or cast:
+        from tui.demo.cast import asciicast
+        from tui.demo.film import film
+        from tui.demo.picture import save_frames
 
-        saved = save_frames(performance, frames, size)
-        click.echo(f"Saved {saved[0].name} to {saved[-1].name} in {frames}.", err=headless)
-    if not (headless or frames):
+        if cast and cast.exists() and cast.samefile(path):
+            raise UserError(f"{cast} is the script itself. Name another file, such as demo.cast.")
+        shots = film(performance, size)
+        if frames:
+            saved = save_frames(shots, frames)
+            click.echo(f"Saved {saved[0].name} to {saved[-1].name} in {frames}.", err=headless)
+        if cast:
+            cast.parent.mkdir(parents=True, exist_ok=True)
+            cast.write_text(asciicast(performance, shots, speed), encoding="utf-8")
+            click.echo(f"Saved {cast}. {plays}", err=headless)
+    elif not headless:
         from tui.commands.play import need_terminal
         from tui.demo.player import Player
 

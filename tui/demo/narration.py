@@ -41,7 +41,8 @@ def _round(catalog: Catalog, display: Display) -> Iterator[str]:
     doing = progress.phase(display)[0] if display.mode == "find" else "Comparing"
     yield f"Round {display.cycle} · {doing}"
     for place, item in enumerate(display.shown, 1):
-        yield f"  {place}  {_name(catalog, item)}{' (the pick)' * (item == display.carried)}"
+        mark = " (the pick)" if item == display.carried else ""
+        yield f"  {place}  {_name(catalog, item)}{mark}"
 
 
 def _outcome(catalog: Catalog, display: Display) -> str:

@@ -19,7 +19,7 @@ def beat_seconds(beat: Beat) -> float:
 
 def running_time(performance: Performance) -> float:
     beats = performance.beats
-    return sum(beat_seconds(beat) + DETAILS_SECONDS * bool(beat.details) for beat in beats)
+    return sum(map(beat_seconds, beats)) + sum(DETAILS_SECONDS for beat in beats if beat.details)
 
 
 @dataclass

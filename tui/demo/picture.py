@@ -4,21 +4,25 @@ Each letter is pinned to its cell, and frames, bars and map dots are shapes, sin
 gaps between such characters.
 """
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
-from typing import Any
+from pathlib import Path
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
-from textual.app import App
+
+from tui.demo.film import Shot, Still
 
 _WIDE, _TALL = 10, 22  # one cell
 _MARGIN, _TITLE_BAR = 14, 40
 _FONTS = "ui-monospace,'SF Mono',Menlo,Consolas,'DejaVu Sans Mono','Liberation Mono',monospace"
+_NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_LOOKS = {"bold": ' font-weight="bold"', "dim": ' opacity=".6"', "italic": ' font-style="italic"'}
 _LIGHTS = ("#ff5f57", "#febc2e", "#28c840")
 
 _HEAVY = 3.2
@@ -40,17 +44,26 @@ _EIGHTHS = "▁▂▃▄▅▆▇█"
 _DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))  # by braille bit
 
 
-def picture(app: App[Any]) -> str:
-    columns, rows = app.size
+def save_frames(shots: Sequence[Shot], folder: Path) -> list[Path]:
+    """Numbered SVG files, in the order of play."""
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = []
+    for number, still in enumerate((shot.still for shot in shots if shot.posed), 1):
+        paths.append(path := folder / f"frame-{number:03}.svg")
+        path.write_text(picture(still), encoding="utf-8")
+    return paths
+
+
+def picture(still: Still) -> str:
+    columns, rows, theme = Segment.get_line_length(still.lines[0]), len(still.lines), still.theme
     width, height = columns * _WIDE + 2 * _MARGIN, rows * _TALL + _TITLE_BAR + _MARGIN
-    theme = app.current_theme
     paper, ink = (theme.background or "", theme.foreground or "")
     if not paper.startswith("#"):  # NO_COLOR leaves both to the terminal
         paper, ink = "#000000", "#e6e6e6"
     canvas = _Canvas(paper, ink)
-    for row, line in enumerate(_lines(app)):
+    for row, line in enumerate(still.lines):
         column = 0
-        for text, style, _ in Segment.simplify(line):
+        for text, style, _ in line:
             canvas.write(column, row, text, style or Style())
             column += cell_len(text)
     lights = (
@@ -70,13 +83,6 @@ def picture(app: App[Any]) -> str:
             "</g></svg>\n",
         ]
     )
-
-
-def _lines(app: App[Any]) -> Iterator[list[Segment]]:
-    """What `App.export_screenshot` draws, before it becomes an SVG with remote fonts."""
-    update = app.screen._compositor.render_update(full=True, screen_stack=app._background_screens)
-    assert update is not None
-    return iter(Segment.split_lines(s for s in app.console.render(update) if not s.control))
 
 
 class _Canvas:
@@ -99,15 +105,14 @@ class _Canvas:
         for character in unicodedata.normalize("NFC", text):
             letters.append((x, "" if self._shape(character, x, y, ink) else character))
             x += cell_len(character) * _WIDE
-        look = ' font-weight="bold"' * bool(style.bold) + ' opacity=".6"' * bool(style.dim)
-        look += ' font-style="italic"' * bool(style.italic)
+        look = "".join(attribute for name, attribute in _LOOKS.items() if getattr(style, name))
         # Not every viewer reads a list of positions, so each word starts afresh.
         for is_word, group in groupby(letters, key=lambda letter: bool(letter[1].strip())):
             if is_word:
                 places, word = zip(*group, strict=True)
                 self._texts.append(
                     f'<text x="{" ".join(map(str, places))}" y="{y + 16}" fill="{ink}"{look}>'
-                    f"{escape(''.join(word))}</text>"
+                    f"{escape(_NOT_XML.sub('�', ''.join(word)))}</text>"
                 )
 
     def elements(self) -> Iterator[str]:

@@ -2,9 +2,13 @@
 
 import asyncio
 from functools import partial
-from typing import Literal
+from typing import ClassVar, Literal
 
-from textual import events
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.message import Message
 from textual.worker import WorkType
 
 from engine.demos.rehearsal import Performance
@@ -12,54 +16,104 @@ from engine.sessions.session import Session
 from tui.app import BaseApp
 from tui.demo.pace import Pace
 from tui.demo.screen import DemoScreen
-from tui.widgets.bars import Command, command_for, key_bar
-from tui.widgets.lines import Line, Span, apart, length
+from tui.widgets.key_bar import KeyBar
+from tui.widgets.parts import inked, words
 
 Ending = Literal["wait", "loop", "exit"]
 
+_Control = partial(Binding, priority=True)  # so that it works while details cover the cards
+
+
+class _Presented(DemoScreen):
+    DEFAULT_CSS = """
+    _Presented #controls { dock: bottom; background: $panel; }
+    _Presented #controls KeyBar { dock: none; width: 1fr; }
+    _Presented #progress { width: 16; padding-right: 1; text-align: right; }
+    _Presented.-narrow #progress { display: none; }
+    """
+
+    class Ended(Message):
+        """The last beat has had its time."""
+
+    def __init__(self, performance: Performance, session: Session, pace: Pace, at: int = 0) -> None:
+        super().__init__(performance, session, pace, at)
+        self._progress = words("", id="progress")
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        yield HorizontalGroup(KeyBar(), self._progress, id="controls")
+
+    def show_progress(self) -> None:
+        count = len(self.performance.beats)
+        where = "The end" if self.at == count else f"{self.at + 1}/{count}"
+        self._progress.update(inked(f"{self.pace.speed:g}× · {where}", "muted"))
+
+    async def linger(self, seconds: float, posed: bool) -> None:
+        self.show_progress()
+        await super().linger(seconds, posed)
+
+    def ended(self) -> None:
+        self.show_progress()
+        self.post_message(self.Ended())
+
 
 class Player(BaseApp):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        _Control("space,p", "pause(True)", "pause"),
+        _Control("space,p", "pause(False)", "play"),
+        _Control("left,pageup", "back", "back"),
+        _Control("right,pagedown,enter", "step", "step"),
+        _Control("minus,down", "slower", "slower"),
+        _Control("plus,equals_sign,up", "faster", "faster"),
+        _Control("r,home", "restart", "restart"),
+        _Control("q", "quit", "quit"),
+    ]
+
     def __init__(self, performance: Performance, pace: Pace, ending: Ending = "wait") -> None:
         super().__init__()
         self.performance = performance
         self.pace = pace
         self.ending = ending
-        self.stage = _Presented(self, performance.session(), 0)
+        self.stage = _Presented(performance, performance.session(), pace)
 
     def on_mount(self) -> None:
         self.push_screen(self.stage)
 
-    async def on_event(self, event: events.Event) -> None:
-        """The controls also work while the details cover the cards."""
-        key = event.key if isinstance(event, events.Key) and not event.is_forwarded else None
-        if not (key and self.stage.press(key, 0)):
-            await super().on_event(event)
+    @on(_Presented.Ended)
+    def _ended(self) -> None:
+        if self.ending == "exit":
+            self.exit()
+        elif self.ending == "loop":
+            self.action_restart()
 
-    def commands(self) -> list[Command]:
-        pace = self.pace
-        return [
-            Command("space p", self._toggle, "play" if pace.paused else "pause"),
-            Command("left pageup", partial(self._step, -1), "back"),
-            Command("right pagedown enter", partial(self._step, 1), "step"),
-            Command("minus down", pace.slower, "slower", cap="-"),
-            Command("plus equals_sign up", pace.faster, "faster", cap="+"),
-            Command("r home", partial(self.go_to, 0), "restart"),
-            Command("q", self.exit, "quit"),
-        ]
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "pause" or parameters[0] != self.pace.paused
 
-    def go_to(self, beat: int) -> None:
+    def action_pause(self, paused: bool) -> None:
+        self.pace.paused = paused
+        self.refresh_bindings()
+
+    def action_step(self) -> None:
+        self.pace.hurried = True
+
+    def action_back(self) -> None:
+        self.action_pause(True)
+        self._start_at(max(min(self.stage.at, len(self.performance.beats) - 1) - 1, 0))
+
+    def action_slower(self) -> None:
+        self.pace.slower()
+        self.stage.show_progress()
+
+    def action_faster(self) -> None:
+        self.pace.faster()
+        self.stage.show_progress()
+
+    def action_restart(self) -> None:
+        self._start_at(0)
+
+    def _start_at(self, beat: int) -> None:
         work: WorkType[None] = partial(self._go_to, beat)
         self.run_worker(work, exclusive=True)
-
-    def _toggle(self) -> None:
-        self.pace.paused = not self.pace.paused
-
-    def _step(self, by: int) -> None:
-        if by > 0:
-            self.pace.hurried = True
-        else:
-            self.pace.paused = True
-            self.go_to(max(min(self.stage.at, len(self.performance.beats) - 1) - 1, 0))
 
     async def _go_to(self, beat: int) -> None:
         session = await asyncio.to_thread(self.performance.session, beat)
@@ -67,36 +121,5 @@ class Player(BaseApp):
         self.pace.hurried = False
         while self.screen is not self.stage:
             self.pop_screen()
-        self.stage = _Presented(self, session, beat)
+        self.stage = _Presented(self.performance, session, self.pace, beat)
         self.switch_screen(self.stage)
-
-
-class _Presented(DemoScreen):
-    def __init__(self, player: Player, session: Session, at: int) -> None:
-        super().__init__(player.performance, session, player.pace, at)
-        self._player = player
-
-    def press(self, key: str, at: float) -> bool:
-        if command := command_for(key, self._player.commands()):
-            command.run()
-            self.sheet.redraw()
-        return command is not None
-
-    def key_lines(self, width: int) -> list[Line]:
-        """Always one line, so that the cards never jump."""
-        count = len(self.performance.beats)
-        where = "The end" if self.at == count else f"{self.at + 1}/{count}"
-        state = [Span(f"{self.pace.speed:g}× · {where} ", "muted", raised=True)]
-        commands = self._player.commands()
-        for left_out in ("", "r", "r left", "r left minus plus", "r left minus plus right"):
-            kept = [command for command in commands if command.key not in left_out.split()]
-            if len(bar := key_bar(kept, width - length(state) - 1)) == 1:
-                break
-        return [[span._replace(raised=True) for span in apart(bar[0], state, width)]]
-
-    def ended(self) -> None:
-        self.sheet.redraw()
-        if self._player.ending == "exit":
-            self.app.exit()
-        elif self._player.ending == "loop":
-            self._player.go_to(0)

@@ -15,8 +15,15 @@ _MOST_ROWS = 4  # of caption
 class DemoScreen(SessionScreen):
     """`session` must be `performance.session(after=at)`."""
 
-    def __init__(self, performance: Performance, session: Session, pace: Pace, at: int = 0) -> None:
-        super().__init__(session, rules=Rules(quit=False, escape="", listening=False))
+    def __init__(
+        self,
+        performance: Performance,
+        session: Session,
+        pace: Pace,
+        at: int = 0,
+        listening: bool = False,
+    ) -> None:
+        super().__init__(session, rules=Rules(quit=False, escape="", listening=listening))
         self.performance = performance
         self.pace = pace
         self.at = at  # the beat that is playing

@@ -11,6 +11,7 @@ from catalog.model import Catalog
 from catalog.spec import Goal
 from engine.evidence import Context
 from engine.sessions.log import Options
+from engine.sessions.wishes import wished_end
 from tui.phrases.items import extreme, having, listed
 from tui.phrases.vocabulary import noun
 
@@ -23,6 +24,8 @@ _NEAR_AN_END = 0.15  # the share of items that lie beyond a value
 def wish(catalog: Catalog, name: str, cell: Cell) -> str:
     """ "smoky" for a wish near one end of a scale, and else the value itself."""
     column = catalog.columns[name]
+    if end := wished_end(column, cell):
+        return extreme(column, end > 0)
     if isinstance(column, Ordered):
         below = float((column.amounts[column.known] < column.amount(cell)).mean())
         above = float((column.amounts[column.known] > column.amount(cell)).mean())

@@ -7,12 +7,15 @@ from itertools import islice
 import numpy as np
 from msgspec.structs import replace
 
+from catalog.directions import directions
 from catalog.errors import UserError
 from catalog.kinds.column import Cell, Column
+from catalog.kinds.ordered import Ordered
 from catalog.limits import allowed
 from catalog.model import Catalog
 from catalog.search import search
 from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Options
+from engine.sessions.wishes import checked_query, wished_end
 from tui.phrases import requests
 from tui.phrases.items import capital, items, stated, subtitle
 from tui.screens.chooser import Choice, Chooser, among
@@ -22,6 +25,7 @@ Choices = list[Choice[Options]]
 
 _MOST_COUNTED = 80
 _WELL_KNOWN = 30
+_ENDS: dict[int | None, str] = {-1: "the lower, the better", 1: "the higher, the better"}
 
 
 def ask_like(catalog: Catalog, options: Options) -> Chooser[Options]:
@@ -82,16 +86,14 @@ def wishes(catalog: Catalog, options: Options, typed: str) -> Choices:
         if column.kind == "tags":
             cell = list(dict.fromkeys([*options.query.get(column.name, ()), *cell]))
         wished = replace(options, query={**options.query, column.name: cell})
-        return Choice(
-            capital(requests.wish(catalog, column.name, cell)),
-            wished,
-            stated(column, cell),
-        )
+        note = _ENDS.get(wished_end(column, cell))
+        note = f"{capital(column.label)}: {note}" if note else stated(column, cell)
+        return Choice(capital(requests.wish(catalog, column.name, cell)), wished, note)
 
     name, equals, value = typed.partition("=")
     if equals:
-        column = catalog.column(name)
-        return [wishing(column, column.understand(value.strip()))]
+        asked = checked_query(catalog, {name: value.strip()})
+        return [wishing(catalog.columns[name], cell) for name, cell in asked.items()]
     drops = [
         Choice(
             f"Drop the wish: {requests.wish(catalog, name, cell)}",
@@ -99,8 +101,9 @@ def wishes(catalog: Catalog, options: Options, typed: str) -> Choices:
         )
         for name, cell in options.query.items()
     ]
-    columns = sorted(catalog.compared, key=lambda column: -column.feature.weight)
-    offered = [wishing(column, cell) for column in columns for cell in _wishable(column)]
+    better = directions(catalog)
+    columns = sorted(catalog.compared, key=lambda c: (c.name not in better, -c.feature.weight))
+    offered = [wishing(c, cell) for c in columns for cell in _wishable(c, better.get(c.name))]
     return among([*drops, *offered])(typed)
 
 
@@ -132,10 +135,11 @@ def limits(catalog: Catalog, options: Options, typed: str) -> Choices:
     return found
 
 
-def _wishable(column: Column) -> list[Cell]:
-    if column.positions is None:
+def _wishable(column: Column, better: int | None) -> list[Cell]:
+    """A scale's two ends, the better one first, or else the usual values."""
+    if not isinstance(column, Ordered):
         return [[value] if column.kind == "tags" else value for value in common_values(column)]
-    rows = np.flatnonzero(column.known)
-    ordered = rows[np.argsort(column.positions[rows], kind="stable")]
-    ends = (ordered[-1 - len(rows) // 20], ordered[len(rows) // 20])
-    return list(dict.fromkeys(column.cells[row] for row in ends))
+    ends = ["high", "low"]
+    if {"high", "low"} & {level.lower() for level in column.feature.levels}:  # the words are taken
+        ends = [column.feature.levels[-1], column.feature.levels[0]]
+    return ends[:: better or 1]

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import pyte
 import pytest
 from textual import events
 
@@ -97,6 +98,50 @@ def test_frames_are_whole_pictures_that_fetch_nothing(pickwise, script, tmp_path
     ]
     assert [part in text for part, text in zip(expected, words, strict=True)] == [True] * 6
     assert {svg.count("//") for svg in frames} == {1}  # the namespace's name
+
+
+def test_characters_that_xml_forbids_do_not_break_a_frame(pickwise, tmp_path):
+    (tmp_path / "odd.csv").write_text("name,price\nA\ufffeB,1\nC\uffffD,2\nE,3\n", "utf-8")
+    (path := tmp_path / "s.toml").write_text('catalog = "odd.csv"\nsteps = [{ say = "x\\uFFFE" }]')
+    assert pickwise("demo", path, "--frames", tmp_path / "out").status == 0
+    assert "x�" in ElementTree.parse(tmp_path / "out/frame-001.svg").getroot().itertext()
+
+
+def test_a_recording_shows_each_caption_at_its_time(pickwise, tmp_path):
+    (path := tmp_path / "s.toml").write_text(
+        """title = "Short"
+        steps = [
+            { say = "First [b]", seconds = 4 },
+            { do = "pick", card = 2, say = "Second", seconds = 10 },
+            { do = "details", say = "Third", seconds = 1 },
+        ]"""
+    )
+    outcome = pickwise("demo", path, "--cast", tmp_path / "a.cast", "--speed", 2, "--size", "80x24")
+    assert outcome.out.endswith("It plays for 0:10.\n")
+    header, *played = map(json.loads, (tmp_path / "a.cast").read_text().splitlines())
+    assert header.items() >= {"version": 2, "width": 80, "height": 24, "title": "Short"}.items()
+    assert header["duration"] == played[-1][0] == 10
+    marks = [(at, label) for at, code, label in played if code == "m"]
+    assert marks == [(0, "First [b]"), (2, "Second"), (7, "Third")]
+
+    def screen_at(time):
+        screen = pyte.Screen(80, 24)
+        pyte.Stream(screen).feed("".join(d for at, code, d in played if code == "o" and at <= time))
+        return "\n".join(screen.display)
+
+    assert screen_at(0).startswith(" Pickwise ")
+    for time, shown in {
+        1.9: ["First [b]"],
+        6.9: ["Second", "Round 1"],
+        7: ["Third", "Round 2"],
+    }.items():
+        assert [words for words in shown if words in screen_at(time)] == shown
+    assert ("Details" in screen_at(7.4), "Details" in screen_at(7.5)) == (False, True)
+
+
+def test_a_recording_never_replaces_its_script(pickwise, script):
+    assert "the script itself" in pickwise("demo", script, "--cast", script).err
+    assert script.read_text() == SCRIPT
 
 
 async def test_a_presenter_steps_goes_back_and_changes_speed(script):

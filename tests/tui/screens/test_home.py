@@ -37,7 +37,7 @@ async def test_something_like_a_wish_and_k(home):
         await player.press("enter")
         options = player.session.options
         assert (options.like, options.k) == ("talisker-10", 4)
-        assert options.query["smoke"] >= 4
+        assert options.query == {"smoke": "high"}
 
 
 async def test_near_a_town_with_a_goal_and_context(home):

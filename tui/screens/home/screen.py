@@ -113,7 +113,7 @@ class Home(Screen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "ask":
-            return parameters[0] in (setting.key for setting in self._settings())
+            return any(setting.key in parameters for setting in self._settings())
         if action == "correct_file":
             return Path(self._chosen).is_absolute()
         return action != "resume" or bool(self._recent)
@@ -132,15 +132,15 @@ class Home(Screen[None]):
         from tui.screens import offers
 
         catalog, factors = self._opened[self._chosen]
-        ask = {
+        asks: dict[str, Callable[[Catalog, Options], Screen[Options | None]]] = {
             "s": offers.ask_like,
             "w": offers.ask_wish,
             "l": offers.ask_limit,
             "g": offers.ask_goal,
             "x": partial(offers.ask_context, factors),
             "k": offers.ask_count,
-        }[key]
-        self._ask(ask(catalog, self._options), self._set)
+        }
+        self._ask(asks[key](catalog, self._options), self._set)
 
     def action_open_file(self) -> None:
         from tui.screens.home.files import FileChooser
@@ -246,7 +246,7 @@ class Home(Screen[None]):
         """A budget given on the command line still holds for the next session."""
         last, catalog = self._last, present.catalog
         if last and last.catalog.version == catalog.version and catalog.name == self._chosen:
-            self._set(Options(**{name: getattr(last.options, name) for name in _KEPT}))
+            self._set(Options(**{name: getattr(last.wanted, name) for name in _KEPT}))
 
     def _select(self, at: int) -> None:
         def keep(opened: _Opened) -> None:
