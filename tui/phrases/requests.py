@@ -9,6 +9,7 @@ from catalog.kinds.ordinal import Ordinal
 from catalog.limits import place_column
 from catalog.model import Catalog
 from catalog.spec import Goal
+from catalog.words import tr
 from engine.evidence import Context
 from engine.sessions.log import Options
 from engine.sessions.wishes import wished_end
@@ -16,7 +17,6 @@ from tui.phrases.items import extreme, having, listed
 from tui.phrases.vocabulary import noun
 
 BOUND = re.compile(r"([^<>=!]+?) *(<=|>=|!=|[<>=]) *([^<>=].*)")
-_SIGNS = {"<=": "up to ", ">=": "at least ", "<": "under ", ">": "over ", "!=": "not ", "=": ""}
 _BAND = re.compile(r"(\D*)(\d[\d.,]*) ?[–-] ?\D?(\d[\d.,]*)(\D*)")  # such as €35–70
 _NEAR_AN_END = 0.15  # the share of items that lie beyond a value
 
@@ -41,13 +41,40 @@ def limit(catalog: Catalog, text: str) -> str:
     try:
         column, sign, value = catalog.column(bound[1]), bound[2], bound[3]
         if isinstance(column, Ordinal):
-            sign, value = column.in_steps(sign, value)
+            figure, (sign, value) = value, column.in_steps(sign, value)
+            if figure != value and (budget := _budget(column, sign, figure, value)):
+                return f"{noun(column)}: {budget}"
         cells = [column.understand(option.strip()) for option in value.split("|")]
     except UserError:
         return text
     if column.feature.levels and sign[0] in "<>":
         return f"{noun(column)}: {_steps(column, sign, cells[0])}"
-    return f"{noun(column)}: {_SIGNS[sign]}{listed([column.show(cell) for cell in cells], 'or')}"
+    shown = listed([column.show(cell) for cell in cells], tr("or"))
+    return f"{noun(column)}: {_bound(sign, shown)}"
+
+
+def _bound(sign: str, value: str) -> str:
+    return {
+        "<=": tr("up to {value}", value=value),
+        ">=": tr("at least {value}", value=value),
+        "<": tr("under {value}", value=value),
+        ">": tr("over {value}", value=value),
+        "!=": tr("not {value}", value=value),
+    }.get(sign, value)
+
+
+def _budget(column: Ordinal, sign: str, typed: str, band: str) -> str:
+    """A bound in figures that falls inside a band keeps all of it, and says so."""
+    figure = float(re.sub(r"[^\d.]", "", typed))
+    edge = column.edges(upper=sign == "<=").get(band)
+    if edge == figure:
+        return ""
+    bands = (_BAND.fullmatch(column.show(level)) for level in column.feature.levels)
+    before, after = next(((found[1], found[4]) for found in bands if found), ("", ""))
+    bound = _bound(sign, f"{before}{figure:,.10g}{after}")
+    if edge is None:
+        return tr("{bound} (rules none out)", bound=bound)
+    return tr("{bound} (some may be {edge})", bound=bound, edge=f"{before}{edge:,.10g}{after}")
 
 
 def _steps(column: Column, sign: str, level: Cell) -> str:
@@ -55,13 +82,13 @@ def _steps(column: Column, sign: str, level: Cell) -> str:
     levels, down = column.feature.levels, sign[0] == "<"
     at = levels.index(level) + (0 if "=" in sign else -1 if down else 1)
     if not 0 <= at < len(levels):
-        return f"{_SIGNS[sign]}{column.show(level)}"
+        return _bound(sign, column.show(level))
     said = column.show(levels[at])
     if at == (0 if down else len(levels) - 1):
         return said
     if band := _BAND.fullmatch(said):
         said = band[1] + band[3 if down else 2] + band[4]
-    return _SIGNS[f"{sign[0]}="] + said
+    return _bound(f"{sign[0]}=", said)
 
 
 def limits(catalog: Catalog, options: Options) -> str:
@@ -79,7 +106,7 @@ def scope(catalog: Catalog, options: Options, goal: str | None, context: Context
         occasion.label,
         *(limit(catalog, text) for text in options.only),
         *(f"{f}: {it}" for f, it in context.items() if occasion.context.get(f) != it),
-        like and f"like {like}",
+        like and tr("like {name}", name=like),
         *(wish(catalog, *wished) for wished in options.query.items()),
     ]
     return " · ".join(filter(None, parts))

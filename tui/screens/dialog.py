@@ -112,7 +112,7 @@ class Dialog(ModalScreen[T | None]):
         return command is not None
 
 
-class Reading(Dialog[None]):
+class Reader(Dialog[None]):
     """Something to read, and nothing to decide."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q", "close", "close")]
@@ -148,3 +148,6 @@ class Confirm(Dialog[bool]):
         for button in buttons:
             button.can_focus = False
         yield HorizontalGroup(*buttons)
+
+
+Reading = Reader

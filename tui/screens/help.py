@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 
 from catalog.words import tr
-from tui.screens.dialog import Reading
+from tui.screens.dialog import Reader
 from tui.widgets.parts import words
 
 _HOW = {
@@ -20,7 +20,7 @@ _HOW = {
 _THEME = Binding("ctrl+t", "", key_display="ctrl+t", tooltip="Switch between dark and light")
 
 
-class Help(Reading):
+class Help(Reader):
     """Lists the bindings that have a tooltip. A click on one presses its key."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "close")]

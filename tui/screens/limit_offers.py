@@ -76,7 +76,7 @@ def limits_matching(catalog: Catalog, typed: str) -> Iterator[str]:
 
 
 def _around(catalog: Catalog, amount: str, typed: str) -> Iterator[str]:
-    """For "50" or "price under 50": the nearest bands, then that bound on each number."""
+    """For "50" or "price under 50": budgets on bands, then that bound on each number."""
     columns = [Choice(column.label, column, column.name) for column in catalog.columns.values()]
     named = [found for word in re.findall(r"[^\W\d]{3,}", typed) for found in among(columns)(word)]
     meant = [
@@ -85,7 +85,7 @@ def _around(catalog: Catalog, amount: str, typed: str) -> Iterator[str]:
     signs = [sign for sign, said in _SAID.items() if re.search(said, typed.lower())] or [*_SAID]
     for column in meant:
         if isinstance(column, Ordinal):
-            yield from _nearest_bands(column, float(amount), signs[0])
+            yield from _budgets(column, amount, signs[0])
     for column in meant:
         if isinstance(column, Number) and column.varies:
             amounts = column.amounts[column.known]
@@ -93,12 +93,15 @@ def _around(catalog: Catalog, amount: str, typed: str) -> Iterator[str]:
                 yield from (f"{column.name}{sign}{amount}" for sign in signs)
 
 
-def _nearest_bands(column: Ordinal, amount: float, sign: str) -> list[str]:
-    """Where steps are bands such as €35–70: the tightest bound within an amount, then the next."""
+def _budgets(column: Ordinal, amount: str, sign: str) -> list[str]:
+    """Where steps are bands such as €35–70: the bound as typed, then the bands wholly within it."""
     upper = sign == "<="
-    edges, inside = column.edges(upper), column.bands_within(amount, upper)
-    beyond = [step for step in edges if step not in inside and amount not in edges.values()]
-    return [f"{column.name}{sign}{step}" for step in inside[-1:] + beyond[:1]]
+    if not (edges := column.edges(upper)):
+        return []
+    bound = float(amount)
+    within = [step for step, edge in edges.items() if (edge < bound if upper else edge > bound)]
+    stricter = [] if bound in edges.values() else within[-1:]
+    return [f"{column.name}{sign}{value}" for value in (amount, *stricter)]
 
 
 def _usual_limits(catalog: Catalog) -> list[Choice[str]]:
@@ -113,6 +116,11 @@ def _usual_limits(catalog: Catalog) -> list[Choice[str]]:
             marks = np.quantile(column.amounts[column.known], [0.25, 0.5, 0.75], method="lower")
             bounds = [column.write(mark)[0] for mark in dict.fromkeys(marks.tolist())]
             texts += [f"{column.name}{sign}{bound}" for sign in ("<=", ">=") for bound in bounds]
+    for column in columns:
+        if column.kind == "date" and column.varies:
+            dates = sorted(cell for cell in column.cells if cell is not None)
+            days = dict.fromkeys(dates[len(dates) * quarter // 4] for quarter in (1, 2, 3))
+            texts += [f"{column.name}{sign}{day}" for sign in (">=", "<=") for day in days]
     towns = catalog.columns.get(catalog.spec.locality)
     if towns and place_column(catalog):
         texts += [f"near {town}" for town in common_values(towns)]

@@ -117,10 +117,11 @@ async def test_a_file_is_still_listed_next_time_and_read_afresh(home, tmp_path):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("price<=50", ["Price: under €35", "Price: up to €70"]),
+        ("price<=50", ["Price: up to €50 (some may be €70)", "Price: under €35"]),
         ("price under €70", ["Price: up to €70"]),
-        ("under 100", ["Price: up to €70", "Price: up to €150"]),
-        ("price>=100", ["Price: at least €150", "Price: at least €70"]),
+        ("under 100", ["Price: up to €100 (some may be €150)", "Price: up to €70"]),
+        ("price>=100", ["Price: at least €100 (some may be €70)", "Price: at least €150"]),
+        ("price under 900", ["Price: up to €900 (rules none out)", "Price: up to €400"]),
         ("region=spey", ["Region: Speyside"]),
         ("age over 20", ["Age: at least 20 y"]),
     ],
