@@ -84,6 +84,13 @@ def test_tags_become_readable(service, workspace):
     }
 
 
+def test_a_hotel_with_a_restaurant_is_a_hotel(service, workspace):
+    tags = {"name": "Post", "tourism": "hotel", "amenity": "restaurant"}
+    service.fetch(reply(TOWNS), reply({"elements": [PLACES["elements"][0] | {"tags": tags}]}))
+    columns = workspace.catalogs.open("town").columns
+    assert (columns["kind"].cells[0], columns["services"].cells[0]) == ("hotel", ["restaurant"])
+
+
 def test_no_name_reaches_the_query(service):
     name = 'x"];node(1);out;//'
     service.fetch(

@@ -3,8 +3,18 @@
 from msgspec import Struct
 
 from engine.lab.studies.questionnaires import Questionnaire
-from engine.lab.studies.report.cohort import Version
-from engine.lab.studies.report.statistics import Summary, Test
+from engine.lab.studies.report.statistics import Interval, Summary, Test
+
+NO_ARM = ""  # stands for the arm at a step that belongs to none
+
+Points = dict[int, float]  # by a number that stands for the participant in this report only
+
+
+class Version(Struct):
+    version: str
+    participants: int
+    included: bool
+    changes: list[str]  # since the version before
 
 
 class Compared(Struct):
@@ -15,6 +25,11 @@ class Compared(Struct):
     label: str
     arms: dict[str, Summary]
     tests: dict[str, Test]
+    paired_t: dict[str, Test]  # in a crossover
+    points: dict[str, Points]
+    span: tuple[float | None, float | None]  # the ends of its scale
+    statement: str = ""
+    scale: tuple[str, ...] = ()  # a statement's
 
 
 class Benchmark(Struct):
@@ -37,6 +52,27 @@ class Change(Struct):
     after: Summary
     paired_t: Test
     wilcoxon: Test
+    points: tuple[Points, Points]
+
+
+class Interaction(Struct):
+    """Whether the change from one phase to the next differs between arms."""
+
+    gains: Compared
+    anova: Test | None  # none in a crossover, where it would repeat `gains.paired_t`
+
+
+class OrderEffect(Struct):
+    """In a crossover, those who met `arm` after the first arm against those who met it before."""
+
+    step: str
+    measure: str
+    label: str
+    arm: str
+    later: Summary  # of its lead over the first arm
+    earlier: Summary
+    period: Test  # of those leads, halved: the difference is what coming later adds
+    carry_over: Test  # of each person's mean of the two arms
 
 
 class ByTrait(Struct):
@@ -51,13 +87,36 @@ class ByTrait(Struct):
     correlation: Test
 
 
+class Reliability(Struct):
+    step: str
+    label: str
+    trait: str
+    arm: str  # only in a crossover, where one person answers more than once
+    statements: int
+    n: int
+    alpha: Interval | None
+
+
+class Replies(Struct):
+    """To a question that has no score. Each dict is by arm."""
+
+    step: str
+    question: str
+    text: str
+    kind: str  # text, choice or choices
+    answered: dict[str, int] = {}
+    chosen: dict[str, dict[str, int]] = {}  # then by option
+    written: dict[str, list[str]] = {}
+
+
 class Attendance(Struct):
-    arm: str | None  # none: they left before one was drawn
-    participants: int
+    arm: str | None  # in a crossover, an order of arms; none: they left before the draw
+    participants: int  # who are not left out
     finished: int
     stopped_at: dict[str, int]  # by step
     age_bands: dict[str, int]
     genders: dict[str, int]
+    left_out: dict[str, int]  # by reason
     test: Test | None = None  # of finishing, against the first arm
 
 
@@ -70,7 +129,8 @@ class Report(Struct):
     study: str
     title: str
     simulated: bool
-    participants: int
+    within: bool
+    participants: int  # who are not left out
     notes: list[str]
     versions: list[Version]
     arms: list[str]
@@ -78,6 +138,21 @@ class Report(Struct):
     measures: list[Compared]
     benchmarks: list[Benchmark]
     changes: list[Change]
+    interactions: list[Interaction]
+    order_effects: list[OrderEffect]
     personality: list[ByTrait]
+    reliability: list[Reliability]
     statements: list[Compared]
+    replies: list[Replies]
     wording: list[Wording]
+
+    @property
+    def caveats(self) -> list[str]:
+        """Words that every table and figure must carry, since each may be seen alone."""
+        pooled = sum(version.included for version in self.versions) > 1
+        return [
+            word for word, holds in (("simulated", self.simulated), ("pooled", pooled)) if holds
+        ]
+
+    def titled(self, title: str) -> str:
+        return f"{title} ({', '.join(self.caveats)})" if self.caveats else title

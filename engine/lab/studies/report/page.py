@@ -2,39 +2,62 @@
 
 from collections.abc import Iterable
 from html import escape
+from io import BytesIO
 from pathlib import Path
 from string import Template
 
-from engine.lab.studies.report.charts import charts
+from catalog.text import plain
+from engine.lab.charts import Drawable, save_figure
+from engine.lab.studies.report.cells import Cell, ReportTable
+from engine.lab.studies.report.figures import figures
 from engine.lab.studies.report.findings import Report
-from engine.lab.studies.report.tables import Table, heading, tables
+from engine.lab.studies.report.tables import heading, tables
+
+_PIXELS_AN_INCH = 96
 
 
 def web_page(report: Report) -> str:
-    figures = charts(report)
+    waiting = figures(report)
     sections = []
     for table in tables(report):
-        # A subject's charts stand before the first of its tables.
-        if drawn := "".join(figures.pop(table.key, [])):
-            sections.append(f'<div class="charts">{drawn}</div>')
+        if drawn := "".join(map(_figure, waiting.pop(table.part, []))):
+            sections.append(f'<div class="figures">{drawn}</div>')
         sections.append(_table(table))
     frame = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
     return frame.substitute(
-        title=escape(("Simulated pilot: " if report.simulated else "") + report.title),
-        heading=escape(heading(report)),
-        notes="".join(f'<p class="note">{escape(note)}</p>' for note in report.notes),
+        title=_text(report.titled(report.title)),
+        heading=_text(heading(report)),
+        notes="".join(f'<p class="note">{_text(note)}</p>' for note in report.notes),
         sections="\n".join(sections),
     )
 
 
-def _table(table: Table) -> str:
-    body = "".join(_row("td", row) for row in table.rows)
+def _figure(figure: Drawable) -> str:
+    """matplotlib's drawing, without the preamble that only a file needs."""
+    save_figure(figure, file := BytesIO(), "svg")
+    drawing = file.getvalue().decode().partition("</metadata>")[2]
+    width, height = figure.size
     return (
-        f'<section class="{table.key}"><h2>{escape(table.title)}</h2><div class="scroll"><table>'
-        f"<thead>{_row('th', table.headers)}</thead><tbody>{body}</tbody></table></div>"
-        f'<p class="caption">{escape(table.caption)}</p></section>'
+        f'<svg viewBox="0 0 {width * 72:g} {height * 72:g}" width="{width * _PIXELS_AN_INCH:g}" '
+        f'role="img" aria-label="{_text(figure.title)}">{drawing}'
     )
 
 
-def _row(tag: str, cells: Iterable[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+def _table(table: ReportTable) -> str:
+    numeric = table.numeric
+    body = "".join(_row("td", row, numeric) for row in table.rows)
+    return (
+        f'<section><h2>{_text(table.title)}</h2><div class="scroll"><table>'
+        f"<thead>{_row('th', table.headers, numeric)}</thead><tbody>{body}</tbody></table></div>"
+        f'<p class="caption">{_text(table.caption)}</p></section>'
+    )
+
+
+def _row(tag: str, cells: Iterable[Cell], numeric: Iterable[bool]) -> str:
+    starts = (f'<{tag} class="number">' if is_number else f"<{tag}>" for is_number in numeric)
+    pairs = zip(starts, cells, strict=True)
+    return f"<tr>{''.join(f'{start}{_text(cell)}</{tag}>' for start, cell in pairs)}</tr>"
+
+
+def _text(cell: Cell) -> str:
+    return escape(plain(str(cell)))

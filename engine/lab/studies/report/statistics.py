@@ -2,8 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
@@ -13,7 +13,7 @@ from catalog.arrays import Floats
 from engine.lab.intervals import mean_interval, share_interval
 
 FEWEST = 3
-RESAMPLES = 9_999
+RESAMPLES = 9_999  # SciPy's default
 LARGE = 100  # with this many in each group, and off the commonest value, ranks are nearly normal
 _Z = float(stats.norm.ppf(0.975))
 _TOO_FEW = "too few participants"
@@ -23,6 +23,7 @@ _CELLS_AT_ONCE = 2_000_000
 
 Sample = Sequence[float]
 Basis = Literal["", "exact", "permutation", "normal"]
+_Shuffle = Literal["independent", "samples", "pairings"]  # of groups, of signs, of partners
 
 
 class Interval(Struct):
@@ -55,12 +56,12 @@ class Test(Struct):
     df: tuple[int, ...] = ()
 
 
-def summary(sample: Sample, span: tuple[float, float] = (-math.inf, math.inf)) -> Summary:
+def summary(sample: Sample, span: tuple[float | None, float | None] = (None, None)) -> Summary:
     """Student's interval, cut off at the ends of the scale."""
     if len(sample) < 2:
         return Summary(1, sample[0], median=sample[0]) if sample else Summary(0)
     mean = mean_interval(sample)
-    low, high = max(mean.low, span[0]), min(mean.high, span[1])
+    low, high = map(float, np.clip([mean.low, mean.high], *span))
     spread, median = float(np.std(sample, ddof=1)), float(np.median(sample))
     return Summary(len(sample), mean.mean, low, high, spread, median)
 
@@ -86,7 +87,8 @@ def mann_whitney(sample: Sample, baseline: Sample) -> Test:
     result = stats.mannwhitneyu(ours, theirs, method="exact" if is_exact else "asymptotic")
     test.statistic, test.p = float(result.statistic), float(result.pvalue)
     if test.basis == "permutation":
-        _permute(test, np.split(stats.rankdata(pooled), [len(ours)]), _first_sum, "independent")
+        is_ours = np.repeat([1.0, 0.0], [len(ours), len(theirs)])
+        _permute(test, stats.rankdata(pooled), is_ours, "independent")
     test.difference = _welch(ours, theirs)
     wins, losses = _dominance(ours, theirs), _dominance(theirs, ours)
     delta = float(wins.mean())
@@ -122,7 +124,8 @@ def wilcoxon(differences: Sample) -> Test:
     result = stats.wilcoxon(changed, method="exact" if test.basis == "exact" else "approx")
     test.statistic, test.p = float(result.statistic), float(result.pvalue)
     if test.basis == "permutation":
-        _permute(test, [np.sign(changed) * stats.rankdata(abs(changed))], _first_sum, "samples")
+        signed = np.sign(changed) * stats.rankdata(abs(changed))
+        _permute(test, signed, np.ones(len(signed)), "samples")
     test.difference = parametric.difference or Interval(float(values[0]))
     test.effect = parametric.effect
     return test
@@ -138,7 +141,7 @@ def spearman(xs: Sample, ys: Sample) -> Test:
     rho = test.statistic = round(float(result.statistic), 12)
     test.p, test.basis = float(result.pvalue), "normal"
     if _basis(test.n, across) != "normal" or _basis(test.n, up) != "normal":
-        _permute(test, [across], lambda shuffled, axis: shuffled @ up, "pairings")
+        _permute(test, across, up, "pairings")
     test.effect = _bounded(rho, math.sqrt(1.06 / (test.n - 3))) if abs(rho) < 1 else Interval(rho)
     return test
 
@@ -228,28 +231,31 @@ def _basis(size: int, ranked: Floats) -> Basis:
     return "exact" if commonest == 1 else "permutation"
 
 
-def _permute(
-    test: Test,
-    ranks: Sequence[Floats],
-    statistic: Callable[..., Any],
-    kind: Literal["independent", "samples", "pairings"],
-) -> None:
-    """Fill in p from every arrangement if they are few, else from a seeded draw of them."""
-    result = stats.permutation_test(
-        tuple(ranks),
-        statistic,
-        permutation_type=kind,
-        vectorized=True,
-        n_resamples=RESAMPLES,
-        batch=1 + _CELLS_AT_ONCE // test.n,
-        rng=0,
-    )
-    test.p = float(result.pvalue)
-    test.basis = "exact" if len(result.null_distribution) < RESAMPLES else "permutation"
+def _permute(test: Test, ranks: Floats, weights: Floats, kind: _Shuffle) -> None:
+    """Fill in the p of `ranks @ weights`: over every arrangement, or a seeded draw of them."""
+    chance, ours = np.random.default_rng(0), np.count_nonzero(weights)
+    arrangements = {
+        "independent": math.comb(len(ranks), ours),
+        "samples": 2 ** len(ranks),
+        "pairings": math.factorial(min(len(ranks), LARGE)),
+    }
 
+    def weighted(*groups: Floats, axis: int) -> Floats:
+        return np.concatenate(groups, axis) @ weights
 
-def _first_sum(first: Floats, *_: Floats, axis: int) -> Floats:
-    return np.asarray(first.sum(axis))
+    def shuffled(size: tuple[int, ...]) -> Floats:
+        if kind == "samples":
+            return np.where(chance.random(size) < 0.5, ranks, -ranks)
+        return chance.permuted(np.broadcast_to(ranks, size), axis=-1)
+
+    if arrangements[kind] <= RESAMPLES:
+        groups = np.split(ranks, [ours]) if kind == "independent" else [ranks]
+        every = stats.permutation_test(groups, weighted, permutation_type=kind)
+        test.p, test.basis = float(every.pvalue), "exact"
+    else:  # three times as fast as permutation_test's own draws
+        batch = 1 + _CELLS_AT_ONCE // len(ranks)
+        drawn = stats.monte_carlo_test(ranks, shuffled, weighted, batch=batch)
+        test.p, test.basis = float(drawn.pvalue), "permutation"
 
 
 def _welch(ours: Floats, theirs: Floats) -> Interval:

@@ -1,228 +1,318 @@
-"""A report as tables of text, which the terminal and the web page both print."""
+"""A report as tables, which the terminal, the web page and the CSV and LaTeX files all print."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import groupby
 
 from catalog.text import counted
-from engine.lab.studies.report.findings import Compared, Report
-from engine.lab.studies.report.statistics import Interval, Summary, Test
+from engine.lab.studies.questionnaires import Statement
+from engine.lab.studies.report.cells import (
+    Cell,
+    ReportTable,
+    count,
+    interval,
+    mean,
+    number,
+    p_value,
+    p_values,
+    percent_change,
+)
+from engine.lab.studies.report.findings import NO_ARM, Compared, Report
+from engine.lab.studies.report.statistics import Summary
 
-_NOTHING = "–"
 _P = ("p", "Holm p")
 _STAR = "* marks a corrected p below 0.05."
 
 
-@dataclass(frozen=True)
-class Table:
-    key: str  # the part of the report that it shows
-    title: str
-    headers: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    caption: str = ""
-
-
 def heading(report: Report) -> str:
     included = ", ".join(version.version for version in report.versions if version.included)
-    people = counted(report.participants, "simulated " * report.simulated + "participant")
+    people = counted(report.participants, " ".join([*report.caveats, "participant"]))
     version = f", version {included}" if included else ""
     return f"Study {report.study}{version}: {people}"
 
 
-def tables(report: Report) -> list[Table]:
-    if not report.participants:
+def tables(report: Report) -> list[ReportTable]:
+    if not report.versions:
         return []
-    parts = (_attendance, _measures, _benchmarks, _changes, _personality, _statements, _wording)
-    return [table for part in parts for table in part(report) if table.rows]
+    parts = (
+        *(_attendance, _measures, _paired_t, _order_effects, _benchmarks, _changes, _interactions),
+        *(_personality, _reliability, _statements, _replies, _wording),
+    )
+    found = [table for part in parts for table in part(report) if table.rows]
+    return [replace(table, title=report.titled(table.title)) for table in found]
 
 
 def trait_name(trait: str) -> str:
     return "Emotional stability" if trait == "stability" else trait.capitalize()
 
 
-def _attendance(report: Report) -> Iterator[Table]:
-    arms = report.attendance
-    rows = [
-        ["Took part", *(str(arm.participants) for arm in arms)],
-        ["Finished", *(str(arm.finished) for arm in arms)],
-    ]
-    for label, counts in (
-        ("Stopped at", [arm.stopped_at for arm in arms]),
-        ("Age", [arm.age_bands for arm in arms]),
-        ("Gender:", [arm.genders for arm in arms]),
+def arm_name(arm: str) -> str:
+    return "All" if arm == NO_ARM else arm
+
+
+def _attendance(report: Report) -> Iterator[ReportTable]:
+    groups = report.attendance
+    left_out = [Counter(group.left_out) for group in groups]
+    counts = [("Took part", [g.participants + sum(g.left_out.values()) for g in groups])]
+    if reasons := sum(left_out, Counter()):
+        counts += [(f"Left out: {why}", [each[why] for each in left_out]) for why in reasons]
+        counts.append(("Analysed", [group.participants for group in groups]))
+    counts.append(("Finished", [group.finished for group in groups]))
+    for label, found in (
+        ("Stopped at", [group.stopped_at for group in groups]),
+        ("Age", [group.age_bands for group in groups]),
+        ("Gender:", [group.genders for group in groups]),
     ):
-        for key in counts[0]:
-            if any(count[key] for count in counts):
-                rows.append([f"{label} {key}", *(str(count[key]) for count in counts)])
+        seen = [key for key in found[0] if any(each[key] for each in found)]
+        counts += [(f"{label} {key}", [each[key] for each in found]) for key in seen]
     tests = [
-        f"Finishing, {arm.arm} against {report.arms[0]}: Fisher's exact p {_p_value(arm.test.p)}."
-        for arm in arms
-        if arm.test and arm.test.p is not None
+        f"Finishing, {group.arm} against {groups[0].arm}: Fisher's exact p {p_value(test.p)}."
+        for group in groups
+        if (test := group.test) and test.p is not None
     ]
     caption = " ".join(["Those who declined are not stored, so not counted.", *tests])
-    headers = ["", *(arm.arm or "No arm yet" for arm in arms)]
-    yield Table("attendance", "Participants and dropouts", headers, rows, caption)
+    headers = ["", *(group.arm or "No arm yet" for group in groups)]
+    rows: list[list[Cell]] = [[label, *map(count, values)] for label, values in counts]
+    yield ReportTable("attendance", "Participants and dropouts", headers, rows, caption)
 
 
-def _measures(report: Report) -> Iterator[Table]:
-    first, *others = report.arms
+def _measures(report: Report) -> Iterator[ReportTable]:
     rows = [
-        [
-            row.label,
-            *(_described(row.arms[arm], _digits(row)) for arm in report.arms),
-            *(_percent(row.arms[first], row.arms[arm]) if row.tests else "" for arm in others),
-        ]
+        [row.label, *cells]
         for row in sorted(report.measures, key=lambda row: not row.tests)
+        for cells in _described(row, _digits(row))
     ]
-    headers = ["Measure", *report.arms, *(f"{arm} %" if others[1:] else "Change" for arm in others)]
-    caption = "Mean (95% interval), and the number who answered. Scores run from 0 to 100."
-    yield Table("measures", "Results by arm", headers, rows, caption)
+    caption = f"Means have 95% intervals, and scores run from 0 to 100. {_methods(report.measures)}"
+    headers = ["Measure", "Arm", "n", "Mean", "SD", "Median", *_P]
+    yield ReportTable("measures", "Results by arm", headers, rows, caption)
+    yield from _tests(report, "tests", "Tests", report.measures, percent=True)
+
+
+def _described(row: Compared, digits: int) -> Iterator[list[Cell]]:
+    for arm, found in row.arms.items():
+        spread = number(found.sd, digits), number(found.median, digits)
+        tested = p_values(row.tests.get(arm))
+        yield [arm_name(arm), count(found.n), mean(found, digits), *spread, *tested]
+
+
+def _tests(
+    report: Report, part: str, title: str, compared: Sequence[Compared], percent: bool = False
+) -> Iterator[ReportTable]:
+    """Each later arm against the first, with the sizes of the effects."""
+    first, *others = report.arms
+    for arm in others:
+        rows = []
+        for row in compared:
+            if test := row.tests.get(arm):
+                cells: dict[str, Cell] = {"Measure": row.label}
+                if report.within:
+                    cells["Pairs"] = count(test.n)
+                if percent and not report.within:
+                    cells["Change %"] = percent_change(row.arms[first], row.arms[arm])
+                cells["Difference"] = interval(test.difference, _digits(row))
+                cells["Cohen's dz" if report.within else "Cliff's δ"] = interval(test.effect)
+                cells["W" if report.within else "U"] = number(test.statistic, 1)
+                cells |= zip(_P, p_values(test), strict=True)
+                rows.append(cells)
+        if rows:
+            caption = f"Differences are of means, and intervals are 95%. {_methods(compared)}"
+            values = [list(cells.values()) for cells in rows]
+            yield ReportTable(part, f"{title}: {arm} against {first}", [*rows[0]], values, caption)
+
+
+def _paired_t(report: Report) -> Iterator[ReportTable]:
+    first, *others = report.arms
     for arm in others:
         rows = [
-            [
-                row.label,
-                _interval(test.difference, _digits(row)),
-                _effect(test),
-                _figure(test.statistic, 1),
-                *_p_cells(test),
-            ]
+            [row.label, count(test.n), number(test.statistic), *p_values(test)]
             for row in report.measures
-            if (test := row.tests.get(arm))
+            if (test := row.paired_t.get(arm))
         ]
-        headers = ["Measure", "Difference", "Cliff's δ", "U", *_P]
-        caption = f"Mann-Whitney tests, two-sided, with 95% intervals. {_STAR}"
-        yield Table("tests", f"Tests: {arm} against {first}", headers, rows, caption)
+        title, caption = f"Paired t-tests: {arm} against {first}", "They assume normal differences."
+        yield ReportTable("tests", title, ["Measure", "Pairs", "t", *_P], rows, caption)
 
 
-def _benchmarks(report: Report) -> Iterator[Table]:
-    for label, group in groupby(report.benchmarks, lambda row: row.label):
-        arms = list(group)
+def _methods(compared: Sequence[Compared]) -> str:
+    used = dict.fromkeys(test.method for row in compared for test in row.tests.values())
+    if not used:
+        return ""
+    return f"Two-sided tests against the first arm: {', '.join(used)}. {_STAR}"
+
+
+def _order_effects(report: Report) -> Iterator[ReportTable]:
+    first, *others = report.arms
+    for arm in others:
+        rows = [
+            [row.label, name, interval(test.difference), interval(test.effect), *p_values(test)]
+            for row in report.order_effects
+            if row.arm == arm
+            for name, test in (("Period", row.period), ("Carry-over", row.carry_over))
+        ]
+        caption = (
+            "Period: what coming later adds to a figure, whichever the arm. Carry-over: how much "
+            f"higher people's mean of both arms is when {first} comes before {arm}. "
+            f"Mann-Whitney tests between the two orders. {_STAR}"
+        )
+        headers = ["Measure", "Effect", "Difference", "Cliff's δ", *_P]
+        yield ReportTable("order", f"Order effects: {arm} and {first}", headers, rows, caption)
+
+
+def _benchmarks(report: Report) -> Iterator[ReportTable]:
+    for (label, mark), group in groupby(report.benchmarks, lambda row: (row.label, row.benchmark)):
         rows = [
             [
-                *(row.arm, _figure(row.score.mean, 1), _interval(row.test.difference, 1)),
-                *(_interval(row.test.effect), *_p_cells(row.test)),
+                *(arm_name(row.arm), number(row.score.mean, 1), interval(row.test.difference, 1)),
+                *(interval(row.test.effect), number(row.test.statistic), *p_values(row.test)),
             ]
-            for row in arms
+            for row in group
         ]
-        title = f"{label}, against the benchmark of {arms[0].benchmark:g}"
-        headers = ["Arm", "Mean", "Difference", "Cohen's d", *_P]
-        yield Table("benchmarks", title, headers, rows, "One-sample t-tests.")
+        title = f"{label}, against the benchmark of {mark:g}"
+        headers = ["Arm", "Mean", "Difference", "Cohen's d", "t", *_P]
+        yield ReportTable("benchmarks", title, headers, rows, "One-sample t-tests.")
 
 
-def _changes(report: Report) -> Iterator[Table]:
+def _changes(report: Report) -> Iterator[ReportTable]:
     for (label, first, second), group in groupby(
         report.changes, lambda row: (row.label, row.first, row.second)
     ):
         arms = list(group)
         cells = [
             (
-                *(str(row.before.n), _figure(row.before.mean), _figure(row.after.mean)),
-                *(_percent(row.before, row.after), _interval(row.paired_t.difference)),
-                *(_interval(row.paired_t.effect), *_p_cells(row.paired_t), *_p_cells(row.wilcoxon)),
+                count(row.before.n),
+                *(cell for found in (row.before, row.after) for cell in _middle_and_spread(found)),
+                *(percent_change(row.before, row.after), interval(row.wilcoxon.difference)),
+                *(interval(row.paired_t.effect), number(row.paired_t.statistic)),
+                *(*p_values(row.paired_t), *p_values(row.wilcoxon)),
             )
             for row in arms
         ]
         names = (
-            *("Answered both", first, second, "Change", "Difference", "Cohen's dz"),
+            "Answered both",
+            *(f"{phase}: {what}" for phase in (first, second) for what in ("mean", "SD", "median")),
+            *("Change %", "Difference", "Cohen's dz", "Paired t"),
             *("Paired t: p", "Paired t: Holm p", "Wilcoxon: p", "Wilcoxon: Holm p"),
         )
         rows = list(zip(names, *cells, strict=True))
-        headers = ["", *(row.arm for row in arms)]
-        yield Table("changes", f"{label}, from {first} to {second}", headers, rows)
+        headers = ["", *(arm_name(row.arm) for row in arms)]
+        yield ReportTable("changes", f"{label}, from {first} to {second}", headers, rows)
 
 
-def _personality(report: Report) -> Iterator[Table]:
+def _middle_and_spread(found: Summary) -> Iterator[Cell]:
+    return map(number, (found.mean, found.sd, found.median))
+
+
+def _interactions(report: Report) -> Iterator[ReportTable]:
+    rows = [
+        [
+            *(row.gains.label, number(test.statistic), ", ".join(map(str, test.df))),
+            *(interval(test.effect, 3), *p_values(test)),
+        ]
+        for row in report.interactions
+        if (test := row.anova)
+    ]
+    headers = ["Measure", "F", "df", "Partial η²", *_P]
+    caption = "The interaction in a mixed ANOVA: whether the arms changed by different amounts."
+    yield ReportTable("interactions", "Arm × phase", headers, rows, caption)
+    gains = [row.gains for row in report.interactions]
+    yield from _tests(report, "interactions", "Arm × phase, on each person's change", gains)
+
+
+def _personality(report: Report) -> Iterator[ReportTable]:
     for (label, arm), group in groupby(report.personality, lambda row: (row.label, row.arm)):
         rows = [
             [
-                *(trait_name(row.trait), _mean_and_n(row.low), _mean_and_n(row.high)),
-                *(_effect(row.split), *_p_cells(row.split)),
+                *(trait_name(row.trait), number(row.low.mean, 1), count(row.low.n)),
+                *(number(row.high.mean, 1), count(row.high.n)),
+                *(interval(row.split.effect), *p_values(row.split)),
             ]
             for row in group
         ]
-        headers = ["Trait", "Low (n)", "High (n)", "Cliff's δ", *_P]
+        title = f"{label}, by personality: {arm_name(arm)}"
+        headers = ["Trait", "Low", "n low", "High", "n high", "Cliff's δ", *_P]
         caption = "Low is below the arm's median, high is at or above it. Mann-Whitney tests."
-        yield Table("personality", f"{label}, by personality: {arm}", headers, rows, caption)
+        yield ReportTable("personality", title, headers, rows, caption)
     for label, found in groupby(report.personality, lambda row: row.label):
         rows = [
-            [trait_name(row.trait), row.arm, _effect(row.correlation), *_p_cells(row.correlation)]
+            [
+                *(trait_name(row.trait), arm_name(row.arm), interval(row.correlation.effect)),
+                *p_values(row.correlation),
+            ]
             for row in found
         ]
         headers = ["Trait", "Arm", "Spearman's ρ", *_P]
-        yield Table("correlations", f"{label}: correlations with personality", headers, rows)
+        yield ReportTable("correlations", f"{label}: correlations with personality", headers, rows)
 
 
-def _statements(report: Report) -> Iterator[Table]:
-    first, *others = report.arms
+def _reliability(report: Report) -> Iterator[ReportTable]:
+    rows: list[list[Cell]] = [
+        [
+            f"{row.label}: {trait_name(row.trait)}" if row.trait else row.label,
+            *(arm_name(row.arm), count(row.statements), count(row.n), interval(row.alpha)),
+        ]
+        for row in report.reliability
+    ]
+    headers = ["Questionnaire", "Arm", "Statements", "n", "Cronbach's α"]
+    caption = "After turning reversed statements round, with 95% intervals."
+    yield ReportTable("reliability", "Reliability", headers, rows, caption)
+
+
+def _statements(report: Report) -> Iterator[ReportTable]:
+    effect = "Cohen's dz" if report.within else "Cliff's δ"
     for label, group in groupby(report.statements, lambda row: row.label):
         found = list(group)
-        for arm in others or [first]:
-            shown = list(dict.fromkeys((first, arm)))
-            rows = []
-            for row in found:
-                rows.append([row.measure, *(_figure(row.arms[name].mean) for name in shown)])
-                if test := row.tests.get(arm):
-                    rows[-1] += [_effect(test), *_p_cells(test)]
-            headers = ["Statement", *shown, *(["Cliff's δ", *_P] if others else [])]
-            caption = "Mean agreement as given, not reversed. Mann-Whitney tests."
-            yield Table("statements", f"{label}, by statement", headers, rows, caption)
+        rows = [
+            [
+                *(row.measure, arm_name(arm), *_middle_and_spread(summary)),
+                interval(row.tests[arm].effect) if arm in row.tests else "",
+                *p_values(row.tests.get(arm)),
+            ]
+            for row in found
+            for arm, summary in row.arms.items()
+        ]
+        headers = ["No.", "Arm", "Mean", "SD", "Median", effect, *_P]
+        caption = f"Agreement as given, not reversed. {_methods(found)}"
+        yield ReportTable(f"statements {label}", f"{label}, by statement", headers, rows, caption)
 
 
-def _wording(report: Report) -> Iterator[Table]:
-    pooled = sum(version.included for version in report.versions) > 1
+def _replies(report: Report) -> Iterator[ReportTable]:
+    for asked in report.replies:
+        arms = [arm for arm in (*report.arms, NO_ARM) if arm in asked.answered]
+        names = [arm_name(arm) if report.within else arm or "No arm yet" for arm in arms]
+        rows: list[list[Cell]] = [
+            [name, text]
+            for arm, name in zip(arms, names, strict=True)
+            for text in sorted(asked.written.get(arm, []))
+        ]
+        yield ReportTable("texts", asked.text, ["Arm", "Answer"], rows, "As they were typed.")
+        options = dict.fromkeys(option for counts in asked.chosen.values() for option in counts)
+        rows = [[option] for option in options]
+        for row, option in zip(rows, options, strict=True):
+            for arm in arms:
+                times = asked.chosen.get(arm, {}).get(option, 0)
+                row += [count(times), number(100 * times / asked.answered[arm], 0)]
+        headers = ["Option", *(header for name in names for header in (name, f"{name} %"))]
+        caption = f"Of the {sum(asked.answered.values()):,} answers."
+        if asked.kind == "choices":
+            caption += " Each could name several options."
+        yield ReportTable("choices", asked.text, headers, rows, caption)
+
+
+def _wording(report: Report) -> Iterator[ReportTable]:
     for wording in report.wording:
         asked = wording.questionnaire
-        rows = [
-            [str(number), item.text, f"{item.trait} {'reversed' * item.reverse}".strip()]
-            for number, item in enumerate(asked.statements, 1)
-        ]
-        versions = f" ({', '.join(wording.versions)})" if pooled else ""
-        scale = ", ".join(f"{number} {words}" for number, words in enumerate(asked.scale, 1))
-        title = f"Wording: {asked.label}{versions}"
-        yield Table("wording", title, ["No.", "Statement", "Scoring"], rows, f"Scale: {scale}.")
+        rows = [[str(at), said.text, _scoring(said)] for at, said in enumerate(asked.statements, 1)]
+        versions = f" in {', '.join(wording.versions)}" if "pooled" in report.caveats else ""
+        scale = ", ".join(f"{point} {words}" for point, words in enumerate(asked.scale, 1))
+        title, headers = f"Wording: {asked.label}{versions}", ["No.", "Statement", "Scoring"]
+        yield ReportTable("wording", title, headers, rows, f"Scale: {scale}.")
 
 
-def _effect(test: Test) -> str:
-    """With no zero before the point, as journals print figures that lie within -1 and 1."""
-    return _interval(test.effect).replace("0.", ".")
+def _scoring(statement: Statement) -> str:
+    if statement.expect is not None:
+        return "attention check"
+    return f"{statement.trait} reversed".strip() if statement.reverse else statement.trait
 
 
 def _digits(row: Compared) -> int:
-    return 3 if 0 < max(arm.mean or 0 for arm in row.arms.values()) <= 1 else 1
-
-
-def _figure(value: float | None, digits: int = 2) -> str:
-    return _NOTHING if value is None else f"{value:z.{digits}f}"
-
-
-def _interval(interval: Interval | None, digits: int = 2) -> str:
-    if interval is None or interval.low is None:
-        return _figure(interval.value if interval else None, digits)
-    value, low, high = (_figure(v, digits) for v in (interval.value, interval.low, interval.high))
-    return f"{value} ({low}, {high})"
-
-
-def _described(summary: Summary, digits: int) -> str:
-    if summary.mean is None:
-        return _NOTHING
-    return f"{_interval(Interval(summary.mean, summary.low, summary.high), digits)} n={summary.n}"
-
-
-def _mean_and_n(summary: Summary) -> str:
-    return f"{_figure(summary.mean, 1)} ({summary.n})"
-
-
-def _percent(before: Summary, after: Summary) -> str:
-    if not before.mean or after.mean is None:
-        return _NOTHING
-    return f"{after.mean / before.mean - 1:+z.1%}"
-
-
-def _p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def _p_cells(test: Test) -> tuple[str, str]:
-    if test.p is None or test.p_holm is None:
-        return test.note, _NOTHING
-    return _p_value(test.p), _p_value(test.p_holm) + "*" * (test.p_holm < 0.05)
+    return 3 if row.span[1] == 1 else 1

@@ -1,0 +1,78 @@
+"""A report's tables, whose numbers are rounded for people and kept whole for CSV."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.lab.studies.report.statistics import Interval, Summary, Test
+
+_NOTHING = "–"
+
+
+@dataclass(frozen=True)
+class Number:
+    text: str = _NOTHING
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell = str | Number
+
+
+@dataclass(frozen=True)
+class ReportTable:
+    part: str  # of the report; its figures stand before the first such table
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    caption: str = ""
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds numbers."""
+        columns = zip(*self.rows, strict=True)
+        return [any(isinstance(cell, Number) for cell in column) for column in columns]
+
+
+def number(value: float | None, digits: int = 2) -> Number:
+    return Number() if value is None else Number(f"{value:z.{digits}f}", value)
+
+
+def count(value: int) -> Number:
+    return number(value, 0)
+
+
+def interval(found: Interval | None, digits: int = 2) -> Number:
+    if found is None or found.low is None:
+        return number(found.value if found else None, digits)
+    ends = found.value, found.low, found.high
+    return Number("{} ({}, {})".format(*(number(end, digits) for end in ends)), *ends)
+
+
+def mean(found: Summary, digits: int) -> Number:
+    if found.mean is None:
+        return Number()
+    return interval(Interval(found.mean, found.low, found.high), digits)
+
+
+def percent_change(before: Summary, after: Summary) -> Number:
+    if not before.mean or after.mean is None:
+        return Number()
+    percent = 100 * (after.mean / before.mean - 1)
+    return Number(f"{percent:+z.1f}", percent)
+
+
+def p_value(p: float, mark: str = "") -> Number:
+    return Number(("<0.001" if p < 0.001 else f"{p:.3f}") + mark, p)
+
+
+def p_values(test: Test | None) -> tuple[Cell, Cell]:
+    """As it is, and after Holm's correction."""
+    if test is None:
+        return "", ""
+    if test.p is None or test.p_holm is None:
+        return Number(test.note), Number()
+    return p_value(test.p), p_value(test.p_holm, "*" if test.p_holm < 0.05 else "")
