@@ -5,7 +5,6 @@ from typing import Any
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Footer
 
@@ -35,22 +34,27 @@ class KeyBar(Footer):
     def __init__(self, labels: Mapping[str, str] | None = None) -> None:
         """`labels` replace the descriptions of some actions, and are shown as they are."""
         super().__init__(compact=True)
-        self._labels = labels or {}
+        self._labels = {} if labels is None else labels
         self._listed: object = None
         self._widths: list[int] = []
 
     def bindings_changed(self, screen: Screen[Any]) -> None:
-        """Textual would build the bar again at each change of focus."""
-        if _shown(screen) != self._listed:
-            super().bindings_changed(screen)
+        """In the same frame as the change, where Textual would take another."""
+        self.call_later(self.recompose)
+
+    async def recompose(self) -> None:
+        if self.is_attached and self._to_list() != self._listed:
+            await super().recompose()
 
     def compose(self) -> ComposeResult:
+        if self._listed is None:
+            super().bindings_changed(self.screen)  # until then, a footer lists nothing
+        self._listed = self._to_list()
         keys: list[Any] = list(super().compose())  # Textual does not export their class
         keys.sort(key=lambda key: _LAST.index(key.key) if key.key in _LAST else -1)
         for key in keys:
             key.description = self._labels.get(key.action) or tr(key.description)
             key.tooltip = None  # help has it
-        self._listed = _shown(self.screen) if keys else None
         self._widths = [cell_len(f"{key.key_display} {key.description}") for key in keys]
         self.on_resize()
         yield from keys
@@ -63,7 +67,6 @@ class KeyBar(Footer):
         fitting = (n for n in range(len(self._widths), 1, -1) if width(n) <= room)
         self.styles.grid_size_columns = next(fitting, 1)
 
-
-def _shown(screen: Screen[Any]) -> list[tuple[Binding, bool]]:
-    active = screen.active_bindings.values()
-    return [(each.binding, each.enabled) for each in active if each.binding.show]
+    def _to_list(self) -> object:
+        active = self.screen.active_bindings.values()
+        return [(a.binding, a.enabled) for a in active if a.binding.show], dict(self._labels)

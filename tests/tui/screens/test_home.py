@@ -1,8 +1,11 @@
+import asyncio
+
 import pytest
 
+from catalog.bundled import load_bundled
 from engine.evidence import Traits
 from engine.sessions.log import Options
-from tui.screens.offers import limits
+from tui.screens.offers import limits, wishes
 
 
 async def test_starting_is_one_key_and_escape_comes_back(home):
@@ -178,3 +181,47 @@ async def test_a_limit_that_leaves_nothing_says_so(home):
     async with home() as player:
         await player.press("l", *"age<1", "enter")
         assert "Age: under 1 y would leave no whiskies." in player.text
+
+
+async def test_the_smallest_window_shows_every_setting_and_key(home):
+    async with home((40, 12)) as player:
+        await player.press("down")
+        for words in ("enter Find the one", "c Compare", "▸ South Tyrol", "o Open", "s Similar"):
+            assert words in " ".join(player.text.split())
+        for words in ("x Situation", "k Cards", "h history", "p profile", "? help", "q quit"):
+            assert words in player.text
+
+
+async def test_the_mouse_alone_sets_up_and_starts_a_session(home):
+    async with home() as player:
+        for words in ("South Tyrol", "Situation", "Companion: friends", "? help", "how many cards"):
+            await player.click(words)
+        for words in ("5 cards", "Compare"):
+            await player.click(words)
+        session = player.session
+        assert (session.catalog.name, session.display.mode) == ("south-tyrol", "compare")
+        assert (session.context, session.options.k) == ({"companion": "friends"}, 5)
+
+
+async def test_a_factor_is_offered_once_the_catalog_or_its_ratings_know_it(
+    home, pickwise, tmp_path
+):
+    async def offered(typed):
+        async with home() as player:
+            await player.press("down", "x", *typed)
+            return "Nothing matches" not in player.text
+
+    assert (await offered("weather"), await offered("crowdedness")) == (True, False)
+    first, second = load_bundled("south-tyrol").ids[:2]
+    (path := tmp_path / "ratings.csv").write_text(
+        f"user,item,rating,crowdedness\na,{first},5,empty\nb,{second},1,crowded\n"
+    )
+    assert (
+        await asyncio.to_thread(pickwise, "ratings", "add", path, "--catalog", "south-tyrol")
+    ).status == 0
+    assert await offered("crowdedness")
+
+
+def test_a_direction_can_be_wished_for_by_name(whisky):
+    (choice,) = wishes(whisky, Options(), "age=LOW")
+    assert (choice.label, choice.value.query) == ("Young", {"age": "low"})
