@@ -13,7 +13,7 @@ from engine.lab.records.erasing import forget
 from engine.lab.records.exporting import export
 from engine.lab.records.merging import merge
 from engine.lab.studies.design import Study
-from engine.lab.studies.reading import load_plan
+from engine.lab.studies.reading import load_study
 from engine.lab.studies.report.analysis import analyse
 from engine.lab.studies.report.page import web_page
 from engine.lab.studies.simulation import simulate
@@ -25,7 +25,7 @@ PILOT, SIZES, RUNS, MOST = 50, (300, 3000), 3, 12
 
 
 def fill(workspace: Workspace, file: Path, size: int) -> Study:
-    plan = load_plan(workspace, file)
+    plan = load_study(workspace, file)
     simulate(workspace, plan, PILOT)
     with workspace.database.writing() as db:
         for table in ("sessions", "steps", "participants", "responses"):

@@ -2,43 +2,55 @@
 
 from array import array
 from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import combinations, product
 
 import msgspec
 import numpy as np
 
 from catalog.arrays import Floats, Ints
 from catalog.model import Catalog
-from engine.crowd.opinions import Comparisons, Opinions, Ratings
+from engine.crowd.opinions import Comparisons, Opinions, Ratings, name_key
 from engine.evidence import Traits
 
-# user, item, the item that it beat or tied with, tie, context as JSON, stars
-Row = tuple[str, str, str | None, bool, str, float | None]
+Other = str | tuple[str, ...] | None  # the item or items that another beat, or tied with
+Row = tuple[str, str, Other, bool, str, float | None]  # user, item, other, tie, context, stars
 
 
 def collect(catalog: Catalog, opinions: Iterable[Row], traits: Mapping[str, Traits]) -> Opinions:
-    """Repeated ratings count as their mean. `traits` is by case-folded name, and is read last."""
-    rows = catalog.rows
+    """Repeated ratings count as their mean. `traits` is by `name_key`, and is read last."""
+    rows, key_of = catalog.rows, cache(name_key)
     people: dict[str, int] = {}
     contexts = {"{}": 0}
+    tasks: set[tuple[int, ...]] = set()
     rated, values, compared = array("q"), array("d"), array("q")
     for user, item, other, tie, context, stars in opinions:
-        if item not in rows or (other is not None and other not in rows):
-            continue  # it has left the catalog
-        person = people.setdefault(user.casefold(), len(people))
+        # Items that have left the catalog are passed over.
+        others = sorted(rows[each] for each in as_items(other) if each in rows) if other else ()
+        if item not in rows or (not others and stars is None):
+            continue
+        person = people.setdefault(key_of(user), len(people))
         situation = contexts.setdefault(context, len(contexts))
-        if other is not None:
-            pair = sorted((rows[item], rows[other])) if tie else (rows[item], rows[other])
-            compared.extend((person, *pair, tie, situation))
-        elif stars is not None:
+        if stars is not None:
             rated.extend((person, rows[item], situation))
             values.append(stars)
-    person, winner, loser, tied, where = np.unique(np.reshape(compared, (-1, 5)), axis=0).T
+            continue
+        items = sorted([rows[item], *others]) if tie else [rows[item], *others]
+        if (task := (person, situation, tie, *items)) not in tasks:
+            for pair in combinations(items, 2) if tie else product(items[:1], others):
+                compared.extend((person, *pair, tie, situation, len(tasks)))
+            tasks.add(task)
+    person, winner, loser, tied, where, number = np.reshape(compared, (-1, 6)).T
     return Opinions(
         [traits.get(name, Traits()) for name in people],
         [msgspec.json.decode(context) for context in contexts],
         _averaged(np.reshape(rated, (-1, 3)), np.asarray(values)),
-        Comparisons(person, winner, loser, tied.astype(bool), where),
+        Comparisons(person, winner, loser, tied.astype(bool), where, number),
     )
+
+
+def as_items(other: Other) -> tuple[str, ...]:
+    return (other,) if isinstance(other, str) else other or ()
 
 
 def _averaged(keys: Ints, stars: Floats) -> Ratings:

@@ -1,5 +1,6 @@
 """The crowd's ratings and comparisons, as arrays. People are numbered; items are catalog rows."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +29,9 @@ class Comparisons(NamedTuple):
     loser: Ints = np.empty(0, dtype=int)
     tie: Mask = np.empty(0, dtype=bool)
     context: Ints = np.empty(0, dtype=int)
+    # The pairs that come from one answer lie together and share a number, which rises in the
+    # order answered. So a pick among several can be put together again, and count once.
+    task: Ints = np.empty(0, dtype=int)
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,13 @@ class Opinions:
 
     def __len__(self) -> int:
         return len(self.ratings.item) + len(self.comparisons.winner)
+
+
+def name_key(name: str) -> str:
+    """The same for all spellings of a name that differ only in case or in Unicode form."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
 
 
 def conditions_in(context: Context) -> list[str]:

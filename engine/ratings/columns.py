@@ -26,14 +26,22 @@ _SPELLINGS = {
         "(overall|user|my|your|review|reviewers?|star)(rating|score)|ratings|stars?|overall",
         "score|points|grade|mark|vote|rate|value|liked?|(rating|score|stars)(outof|of)?[0-9to]+",
     ),
-    "winner": (f"(winner|winning|preferred|chosen|picked|selected|better){_SIDE}?(id|name)?",),
+    "winner": (
+        f"(winner|winning|preferred|better|(is)?(chosen|picked|selected)){_SIDE}?(id|name)?",
+    ),
     "loser": (f"(loser|losing|rejected|over|other|worse|not(chosen|preferred)){_SIDE}?(id|name)?",),
     "first": (f"({_SIDE}(1|a|left)|(first|left){_SIDE}?|a)(id|name)?",),
     "second": (f"({_SIDE}(2|b|right)|(second|right){_SIDE}?|b)(id|name)?",),
     "outcome": ("outcome|result|choice|preference|pick|answer|response|decision|label|vote|y",),
+    "task": (f"(choice)?(task|set|question|trial|situation|scenario|round){_KEY}?|chid|obsid",),
     "tie": ("(is)?(tie|tied|draw)",),
     "control": ("(is)?(control|repeat)",),
-    "date": ("(creation|rating|review)?date(time)?|created(at)?|timestamp|year",),
+    "date": (
+        "date(of)?(rated|rating|reviewed|review)|(rated|reviewed)(on|at|date)|(rating|review)date",
+        "(creation)?date(time)?|created(at|on)?|timestamp",
+        "date(read|watched|visited|added)|(read|watched|visit|visited)(on|date)",
+        "year",
+    ),
     "birth": ("(user)?(birth(date|day|year)|(date|year)ofbirth|dob|born)",),
     "age_band": (f"({_PEOPLE})?age(band|group|range)?",),
     "gender": (f"({_PEOPLE})?(gender|sex)",),
@@ -56,6 +64,13 @@ _FACTORS = {
     **{f: f for f in ("weather", "season", "temperature", "mood", "budget", "distance")},
     **{f: f for f in ("occasion", "context")},
 }
+_NEEDED = {
+    "ratings": ("item", "rating"),
+    "comparisons": ("winner", "loser"),
+    "choices": ("item", "task", "chosen"),
+}
+_OPTIONAL = {"ratings": ("name",), "comparisons": ("outcome", "tie"), "choices": ("name",)}
+_OF_ANY_KIND = ("user", "control", "date", *ATTRIBUTES)
 _OTHERWISE = {
     "user": ", or say --by NAME if these are one person's",
     "item": " (for pairs, --winner and --loser)",
@@ -74,6 +89,7 @@ class Naming:
     by: str = ""  # the one person whose opinions these are
     people_across: bool = False  # each column is a person's
     reading: Layout = field(default_factory=Layout)
+    with_forgotten: bool = False  # also take the people whom `forget` erased
 
 
 @dataclass(frozen=True)
@@ -82,6 +98,10 @@ class Roles:
     factors: dict[str, str]  # context factor: header
     categories: list[str]
     first_wins_by_default: bool  # nothing but their order says which of two items won
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind, roles in _NEEDED.items() if roles[-1] in self.headers)
 
     @property
     def used(self) -> set[str]:
@@ -110,6 +130,7 @@ def understand_columns(
             del free[header]
     unsaid = "winner" not in roles
     roles = _settled(roles, naming, headers)
+    free = {h: squeezed(h) for h in headers if h not in (*roles.values(), *context)}
     known = {squeezed(factor): factor for factor in factors}
     found = {_factor(h, known) or h.casefold(): h for h in context}
     found = {f: h for h in free if (f := _factor(h, known))} | found
@@ -146,13 +167,17 @@ def _factor(header: str, known: Mapping[str, str]) -> str | None:
 
 
 def _settled(found: dict[str, str], naming: Naming, headers: Sequence[str]) -> dict[str, str]:
-    """Only the roles of a ratings file, or only those of a comparisons file."""
+    """Only the roles that belong to one kind of file."""
     roles = dict(found)
     named = naming.columns
     if "item" not in roles and "name" in roles:
         roles["item"] = roles.pop("name")
     elif "user" not in roles and not naming.by and squeezed(roles.get("name", "")) == "name":
         roles["user"] = roles.pop("name")
+    if squeezed(roles.get("date", "")) == "year" and "birth" not in roles:
+        del roles["date"]  # it is the item's
+    if said := _chosen_column(roles, named):
+        roles.setdefault("chosen", said)
     pair = [roles[side] for side in ("first", "second") if side in roles]
     if len(pair) == 1 and "winner" in named:
         roles.setdefault("loser", pair[0])
@@ -164,10 +189,15 @@ def _settled(found: dict[str, str], naming: Naming, headers: Sequence[str]) -> d
         roles["winner"] = roles["item"]
     elif "outcome" not in named:
         roles.pop("outcome", None)
-    comparing = bool({"winner", "loser"} & named.keys()) or (
+    if "chosen" in roles or "task" in named:
+        kind = "choices"
+    elif {"winner", "loser"} & named.keys() or (
         {"winner", "loser"} <= roles.keys() and "rating" not in named
-    )
-    needed = ["winner", "loser"] if comparing else ["item", "rating"]
+    ):
+        kind = "comparisons"
+    else:
+        kind = "ratings"
+    needed = [*_NEEDED[kind]]
     if naming.by:
         roles.pop("user", None)
     else:
@@ -178,5 +208,14 @@ def _settled(found: dict[str, str], naming: Naming, headers: Sequence[str]) -> d
             f"Can't tell the {missing[0]} column among {listed[:300]}."
             f" Name it with --{missing[0]} COLUMN{_OTHERWISE.get(missing[0], '')}."
         )
-    spare = ("item", "name", "rating") if comparing else ("winner", "loser", "outcome", "tie")
-    return {r: h for r, h in roles.items() if r not in (*spare, "first", "second")}
+    return {r: h for r, h in roles.items() if r in (*needed, *_OPTIONAL[kind], *_OF_ANY_KIND)}
+
+
+def _chosen_column(roles: Mapping[str, str], named: Mapping[str, str]) -> str | None:
+    """The column that marks the chosen rows, if each row is one of a task's alternatives."""
+    if "item" not in roles or "loser" in roles or {"first", "second"} <= roles.keys():
+        return None
+    if {"rating", "winner"} & named.keys() or ("rating" in roles and "task" not in roles):
+        return None
+    is_likely = "task" in named or ("task" in roles and "rating" not in roles)
+    return roles.get("winner") or (roles.get("outcome") if is_likely else None)

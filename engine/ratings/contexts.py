@@ -2,17 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import islice
-from pathlib import Path
 
 import msgspec
 
 from catalog.inference.values import Values, spelling_key
-from catalog.text import by_code, folded, plain
+from catalog.text import by_code, folded
 from engine.ratings.columns import squeezed
-
-_LARGEST_CODEBOOK = 100_000  # bytes
-_MOST_CODEBOOKS = 20
 
 
 def read_contexts(
@@ -40,22 +35,10 @@ def _condition(text: str, declared: Sequence[str]) -> str:
 
 
 def conditions_of(
-    header: str, cells: Sequence[str], codebook: Mapping[str, list[str]]
-) -> list[str]:
+    header: str, cells: Sequence[str], codebook: Mapping[str, Sequence[str]]
+) -> Sequence[str]:
     """A column's conditions: the codebook's names if it holds codes, else its own values."""
     values = sorted({_condition(text, ()) for text in Values(header, cells).counts})
     names = codebook.get(squeezed(header), [])
     codes = {str(code) for code in range(1, len(names) + 1)}
     return names if codes.issuperset(values) else values
-
-
-def codebook_beside(path: Path) -> dict[str, list[str]]:
-    """Lines such as `mood: happy, sad` in the text files next to a data file."""
-    codebook = {}
-    for notes in islice(sorted(path.parent.glob("*.txt")), _MOST_CODEBOOKS):
-        if notes != path and notes.is_file() and notes.stat().st_size <= _LARGEST_CODEBOOK:
-            text = notes.read_text(encoding="utf-8", errors="replace")
-            for factor, listed in re.findall(r"(?m)^([\w ]+):(.+,.+)$", text):
-                names = [re.sub("^(with|a) ", "", plain(name)) for name in listed.split(",")]
-                codebook[squeezed(factor)] = names
-    return codebook

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 
 from catalog.inference.values import Values, spelling_key
 from catalog.kinds.tags import Tags
@@ -11,7 +10,7 @@ from catalog.model import Catalog
 from catalog.spec import Feature, Spec
 from catalog.text import folded
 from engine.ratings.columns import Roles
-from engine.ratings.contexts import codebook_beside, conditions_of
+from engine.ratings.contexts import conditions_of
 
 Match = Callable[[str], str | None]
 
@@ -37,6 +36,12 @@ def item_matcher(catalog: Catalog) -> Match:
     return match
 
 
+def share_of_items(cells: Sequence[str], match: Match) -> float:
+    """Of the different values, those that are items."""
+    distinct = set(cells)
+    return sum(map(bool, map(match, distinct))) / len(distinct)
+
+
 def bare_id(item: str) -> str:
     """An id as it survives a spreadsheet, which drops leading zeros and may add `.0`."""
     return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", spelling_key(item))
@@ -47,7 +52,13 @@ def _unique(keys: Sequence[str], ids: Sequence[str]) -> dict[str, str]:
     return {key: item for key, item in zip(keys, ids, strict=True) if key and counts[key] == 1}
 
 
-def catalog_from(name: str, path: Path, cells: dict[str, list[str]], roles: Roles) -> Catalog:
+def catalog_from(
+    name: str,
+    file: str,
+    cells: dict[str, list[str]],
+    roles: Roles,
+    codebook: Mapping[str, Sequence[str]],
+) -> Catalog:
     """A catalog of the rated items, known by their categories, with the file's context factors."""
     items = cells[roles.headers["item"]]
     tags: dict[str, dict[str, None]] = {item: {} for item in items if item}
@@ -61,10 +72,9 @@ def catalog_from(name: str, path: Path, cells: dict[str, list[str]], roles: Role
     named = dict(zip(items, cells.get(roles.headers.get("name", ""), ()), strict=False))
     ids = sorted(tags, key=lambda item: (len(item), item))
     names = [named.get(i) or (f"{noun.title()} {i}" if i.isdecimal() else i) for i in ids]
-    codebook = codebook_beside(path) if roles.factors else {}
     context = {f: tuple(conditions_of(h, cells[h], codebook)) for f, h in roles.factors.items()}
     spec = Spec(
-        description=f"The {noun}s rated in {path.name}",
+        description=f"The {noun}s rated in {file}",
         noun=noun,
         plural=f"{noun}s",
         features={"categories": Feature("tags")},

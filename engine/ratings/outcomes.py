@@ -1,12 +1,14 @@
-"""Which of a row's two items won: 1 for the first, -1 for the second, 0 for a tie."""
+"""Which item won: of a row's two, or of a task's rows."""
 
 from collections.abc import Sequence
 
 from catalog.errors import UserError
+from catalog.inference.scales import truth
+from catalog.inference.values import Values
 from catalog.text import folded
 from engine.ratings.items import Match, bare_id
 
-Side = int | None  # None: it does not say
+Side = int | None  # 1 for the first, -1 for the second, 0 for a tie; None if it does not say
 
 _WORDS = {
     **dict.fromkeys(("1", "a", "left", "l", "first"), 1),
@@ -14,6 +16,17 @@ _WORDS = {
     **dict.fromkeys(("tie", "tied", "draw", "equal", "same", "both", "about equal"), 0),
 }
 _MOSTLY = 0.9
+
+
+def chosen_rows(values: Values) -> list[bool]:
+    marks = {text: truth(text) for text in values.counts}
+    if None not in marks.values():
+        return [bool(marks.get(text)) for text in values.texts]
+    unclear = next(text for text, mark in marks.items() if mark is None)
+    raise UserError(
+        f"Can't tell whether {values.cite(unclear)} of {values.header!r} means chosen."
+        " Write 1 or yes for the chosen item, and 0 or no for the others."
+    )
 
 
 class Outcomes:

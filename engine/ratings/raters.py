@@ -4,11 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from catalog.text import folded
+from engine.crowd.opinions import name_key
 from engine.evidence import AGE_BANDS, PERSONALITY, Traits
+from engine.ratings.items import bare_id
 
+UNNAMED_FILE = "ratings"  # in place of a file's name that held a forgotten person's
 _BAND_STARTS = (18, 25, 35, 45, 55, 65)
 _OLDEST = 120
 _GENDERS = {
@@ -18,8 +22,26 @@ _GENDERS = {
 }
 
 
+@lru_cache(100_000)
+def rater_key(user: str) -> str:
+    """One key for a rater, however a file spells them: a re-saved one may have 7 for 007."""
+    return bare_id(name_key(user))
+
+
+def rater_tombstone(user: str) -> str:
+    return f"rater {rater_key(user)}"
+
+
+def is_named_after(file: str, user: str) -> bool:
+    """
+    >>> is_named_after("ann_and_bob.csv", "Ann"), is_named_after("annual.csv", "Ann")
+    (True, False)
+    """
+    return not user.isdecimal() and f" {folded(user)} " in f" {folded(file)} "
+
+
 def read_traits(users: Sequence[str], cells: Mapping[str, Sequence[str]]) -> dict[str, Traits]:
-    """Traits by case-folded name, from the columns by role. A person's last value counts."""
+    """Traits by `name_key`, from the columns by role. A person's last value counts."""
     today = datetime.now(UTC).year
     years = {text: _year(text, today) for text in set(cells.get("date", ()))}
     then = max(filter(None, years.values()), default=today)
@@ -29,7 +51,7 @@ def read_traits(users: Sequence[str], cells: Mapping[str, Sequence[str]]) -> dic
         for user, text in zip(users, cells.get(role, ()), strict=False):
             if (meaning := meanings[text]) is not None:
                 trait = "age_band" if role == "birth" else role
-                told.setdefault(user.casefold(), {})[trait] = meaning
+                told.setdefault(name_key(user), {})[trait] = meaning
     return {user: Traits(**traits) for user, traits in told.items()}
 
 

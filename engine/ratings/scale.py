@@ -1,6 +1,6 @@
 """Mapping any rating scale onto 1 to 5 stars."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ ENOUGH_FOR_A_SCALE = 30
 _SHARE_OUTSIDE = 0.01  # of the ratings may lie just outside a usual scale,
 _FEWEST_FOR_ONE_OUTSIDE = 20  # or a single one
 _FEWEST_TO_JUDGE = 5
+_LOWEST_TOP_WITH_UNRATED = 4  # on a shorter scale, such as 0 to 3 stars, 0 is a mark
 
 
 class Scale(NamedTuple):
@@ -39,6 +40,22 @@ def scale_of(ratings: Floats) -> Scale:
         return whole
     spared = max(_SHARE_OUTSIDE * len(ratings), len(ratings) >= _FEWEST_FOR_ONE_OUTSIDE)
     return next((s for s in usual if (~s.holds(ratings)).sum() <= spared), whole)
+
+
+def zero_means(ratings: Floats, is_personal: bool) -> Literal["rating", "unrated", "unclear"]:
+    """A real 0 is about as common as the marks just above it; a placeholder stands out.
+
+    `is_personal` is for a column such as My Rating, in a list that holds unrated things too.
+    """
+    marks, rest = np.unique(ratings), ratings[ratings > 0]
+    if marks[0] != 0 or marks[-1] < _LOWEST_TOP_WITH_UNRATED:
+        return "rating"
+    zeros = len(ratings) - len(rest)
+    low = int((rest <= max(np.diff(marks).min(), marks[-1] / 5)).sum())
+    if zeros < 2 or zeros <= low + max(low, 2 * low**0.5):
+        return "unclear" if is_personal else "rating"
+    leans_high = rest.mean() > marks[-1] / 2
+    return "unrated" if is_personal or (leans_high and zeros > 5 * low) else "unclear"
 
 
 def without_strays(ratings: Floats) -> Scale:

@@ -1,7 +1,6 @@
 """Bringing a matrix, or a file with no header, into rows under telling column names."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from catalog.inference.values import Values
@@ -9,15 +8,12 @@ from catalog.readers import Table
 from catalog.readers.cells import distinct_headers
 from catalog.text import counted, match_name
 from engine.ratings.columns import Naming, role_of
-from engine.ratings.items import Match
+from engine.ratings.items import Match, share_of_items
+from engine.ratings.known_exports import with_movielens_header
 
-_PLAIN_ORDER = ("user", "item", "rating", "timestamp")
 _OF_A_ROW = {"rating", "winner", "loser"}  # roles that a matrix has no column for
 _OF_AN_ITEM = {"item", "name", "date", "rating"}
 _QUESTION = re.compile(r".*\[(.+)\]")  # a form's grid: "How was it? [Talisker 10]"
-_MOST_STEPS = 21  # 0 to 10, in halves
-_STARS = 5
-_SHORTEST_DATE = 4
 
 
 def in_rows(table: Table, naming: Naming, match: Match) -> Table:
@@ -28,14 +24,14 @@ def in_rows(table: Table, naming: Naming, match: Match) -> Table:
         people = {h: h for h, role in roles.items() if h != key and role not in _OF_AN_ITEM}
         return _unfolded(table, key, "item", people)
     if table.headers == distinct_headers([""] * len(table.headers)):
-        return table if naming.columns else _with_plain_header(table, match)
+        return table if naming.columns else with_movielens_header(table, match)
     if {"item", *_OF_A_ROW} & {*roles.values(), *naming.columns}:
         return table
     key = _key(roles, naming, "user")
     items = {h: h if match(h) else _QUESTION.sub(r"\1", h) for h in roles if h != key}
     if sum(map(bool, map(match, items.values()))) < 2:
         return table
-    if "first" in roles.values() and any(_share(c, match) == 1 for c in table.columns):
+    if "first" in roles.values() and any(share_of_items(c, match) == 1 for c in table.columns):
         return table  # pairs under a and b, in a catalog that has such ids
     items = {header: item for header, item in items.items() if match(item) or not roles[header]}
     return _unfolded(table, key, "user", items)
@@ -77,26 +73,3 @@ def _unfolded(table: Table, key: str, role: str, across: dict[str, str]) -> Tabl
         notes=[*table.notes, *notes],
         exact=frozenset(["rating"] if table.exact else []),
     )
-
-
-def _with_plain_header(table: Table, match: Match) -> Table:
-    """User, item and rating, as in public data sets, unless the cells say otherwise."""
-    if not 2 < len(table.headers) <= len(_PLAIN_ORDER):
-        return table
-    users, items, marks, *times = table.columns
-    steps = len(set(marks))
-    matrix = role_of(users[0]) or any(len(time[0]) < _SHORTEST_DATE for time in times)
-    swapped = _share(users, match) > max(_share(items, match), 0.5)
-    pairs = steps > _STARS and _share(marks, match) == 1 and all(map(str.__ne__, items, marks))
-    if matrix or swapped or pairs or steps > _MOST_STEPS:
-        return table
-    headers = list(_PLAIN_ORDER[: len(table.headers)])
-    exact = frozenset(["rating"] if table.headers[2] in table.exact else [])
-    note = f"Took the columns for {', '.join(headers)}."
-    return replace(table, headers=headers, exact=exact, notes=[*table.notes, note])
-
-
-def _share(cells: Sequence[str], match: Match) -> float:
-    """Of the different values, those that are items."""
-    distinct = set(cells)
-    return sum(map(bool, map(match, distinct))) / len(distinct)

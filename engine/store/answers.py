@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
 
 import msgspec
 
 from engine.crowd.collecting import Row
+from engine.crowd.opinions import name_key
 from engine.evidence import Traits
 from engine.store.database import Database
 
@@ -36,7 +36,7 @@ class Answers:
             "SELECT coalesce(user, 'session ' || session), json_extract(options, '$.traits'),"
             " action, shown, item, other, stars, context"
             f" FROM sessions CROSS JOIN trials USING (session) WHERE {_IN_CROWD} AND at < :until"
-            " AND action IN ('pick', 'critique', 'accept', 'prefer', 'tie', 'rate')"
+            " AND action IN ('pick', 'critique', 'accept', 'prefer', 'tie', 'rate', 'had')"
             " AND NOT EXISTS (SELECT 1 FROM steps AS undo WHERE undo.session = trials.session"
             " AND undo.undoes = trials.step AND undo.at < :until) ORDER BY at, session, step",
             {"catalog": self._catalog, "until": until},
@@ -45,18 +45,15 @@ class Answers:
         latest_ratings: dict[tuple[str, str, str], Row] = {}
         for user, told, action, shown, item, other, stars, context in rows:
             if told is not None:
-                traits[user.casefold()] = read_traits(told)
-            if action == "rate":
+                traits[name_key(user)] = read_traits(told)
+            if stars is not None:
                 latest_ratings[user, item, context] = (user, item, None, False, context, stars)
-            else:
-                for winner, loser in _pairs(action, msgspec.json.decode(shown), item, other):
-                    yield user, winner, loser, action == "tie", context, None
+            elif action == "prefer":
+                yield user, item, other, False, context, None
+            elif action != "had":
+                cards = msgspec.json.decode(shown)
+                first = cards[0] if action == "tie" and cards else item
+                if first in cards:
+                    cards.remove(first)
+                    yield user, first, tuple(cards), action == "tie", context, None
         yield from latest_ratings.values()
-
-
-def _pairs(action: str, shown: list[str], item: str, other: str) -> list[tuple[str, str]]:
-    if action == "prefer":
-        return [(item, other)]
-    if action == "tie":
-        return list(combinations(shown, 2))
-    return [(item, loser) for loser in shown if loser != item] if item in shown else []

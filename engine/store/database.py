@@ -3,79 +3,144 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import sqlite_utils
 
-from catalog.errors import UserError
-from engine.store.migrations import APPLICATION_ID, FORMAT, migrate
+from engine.crowd.opinions import name_key
+from engine.store.errors import StoreError as StoreError
+from engine.store.errors import error_code, reporting
+from engine.store.migrations import FORMAT, checked_format, migrate
+
+Values = Sequence[Any] | dict[str, Any]
 
 _PATIENCE = 60.0  # seconds to wait for other writers
-_CHECKED_WHOLE = 4_000_000  # bytes; damage to a larger file shows when the page is read
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_LONG_LOG = 4_000_000  # bytes
 
 
-class StoreError(UserError):
-    """The database could not be read or written, so nothing was saved."""
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
-class Database:
-    """One connection, which threads may share."""
+class Connection:
+    """One connection, which threads may share. Messages call it by `path`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, name: Path | str) -> None:
         self.path = path
         self._lock = threading.RLock()
-        with self._reporting():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with suppress(FileExistsError):
-                path.touch(mode=0o600, exist_ok=False)
-            connection = sqlite3.connect(
-                path.absolute(), timeout=_PATIENCE, isolation_level=None, check_same_thread=False
-            )
-            try:
-                self.db = sqlite_utils.Database(connection, execute_plugins=False)
-                self._prepare()
-            except BaseException:
-                connection.close()
-                raise
+        with reporting(path):
+            connection = _connect(name, _PATIENCE)
+        connection.create_function("name_key", 1, name_key, deterministic=True)
+        for pragma in ("foreign_keys = ON", "secure_delete = ON", "wal_autocheckpoint = 0"):
+            connection.execute(f"PRAGMA {pragma}")
+        self.db = sqlite_utils.Database(connection, execute_plugins=False)
 
     def close(self) -> None:
         with self._lock:
             self.db.close()
 
-    def rows(self, sql: str, values: Sequence[Any] | dict[str, Any] = ()) -> list[tuple[Any, ...]]:
-        with self._lock, self._reporting():
+    def rows(self, sql: str, values: Values = ()) -> list[tuple[Any, ...]]:
+        with self._lock, reporting(self.path):
             return self.db.execute(sql, values).fetchall()
 
-    def value(self, sql: str, values: Sequence[Any] | dict[str, Any] = ()) -> Any:
+    def records(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
+        """Rows whose cells go by their columns' names."""
+        with self._lock, reporting(self.path):
+            cursor = self.db.execute(sql, values)
+            return [sqlite3.Row(cursor, row) for row in cursor]
+
+    def column(self, sql: str, values: Values = ()) -> list[Any]:
+        """The first cell of each row."""
+        return [row[0] for row in self.rows(sql, values)]
+
+    def value(self, sql: str, values: Values = ()) -> Any:
         """The first cell of the first row, or None."""
-        return next((row[0] for row in self.rows(sql, values)), None)
+        return next(iter(self.column(sql, values)), None)
+
+    def insert(self, table: str, row: Mapping[str, Any], on_conflict: str = "") -> sqlite3.Cursor:
+        """Add a row, by its columns' names. `on_conflict` is NOTHING, or UPDATE SET and so on."""
+        sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        with self.writing() as db:
+            upsert = f" ON CONFLICT DO {on_conflict}" if on_conflict else ""
+            return db.execute(sql + upsert, list(row.values()))
 
     @contextmanager
     def writing(self) -> Iterator[sqlite_utils.Database]:
-        """All or nothing. Takes the write lock first, so that a second writer waits its turn."""
-        with self._lock, self._reporting():
-            if self.db.conn.in_transaction:
-                yield self.db
-                return
-            self.db.execute("BEGIN IMMEDIATE")
-            try:
-                yield self.db
-                self.db.commit()
-            finally:
-                self.db.rollback()
+        """All or nothing. A block inside another is part of it."""
+        with (
+            self._lock,
+            reporting(self.path),
+            nullcontext() if self.db.conn.in_transaction else self._transaction(),
+        ):
+            yield self.db
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self.db.execute("BEGIN IMMEDIATE")  # so that a second writer waits its turn
+        try:
+            yield
+            self.db.commit()
+        finally:
+            self.db.rollback()
+
+
+class Database(Connection):
+    """The file. Without `create`, a missing one reads as empty and refuses every change."""
+
+    def __init__(self, path: Path, create: bool = True) -> None:
+        if create:
+            _create(path)
+        self.exists = path.exists()
+        self._inodes: dict[Path, int | None] = {}  # of the file and its logs, when we opened them
+        name = path.absolute() if self.exists else ":memory:"
+        super().__init__(path, name)
+        self._guard = _connect(name, timeout=0)
+        try:
+            with reporting(path):
+                self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._guard.close()
+            if self._displaced():
+                self._abandon_log()
+            self._inodes = {}
+            super().close()
+
+    def must_exist(self) -> None:
+        if not self.exists:
+            raise StoreError(f"There is no database {self.path}. Check --db and PICKWISE_DB.")
+
+    def rewrite(self) -> bool:
+        """Rewrite every page and empty the log. False if another program kept reading."""
+        self.rows("VACUUM")
+        deadline = time.monotonic() + self.value("PRAGMA busy_timeout") / 1000
+        # The pragma waits for readers and writers, but not for another checkpoint.
+        while (is_busy := self.value("PRAGMA wal_checkpoint(TRUNCATE)")) and (
+            time.monotonic() < deadline
+        ):
+            time.sleep(0.01)
+        return not is_busy
 
     def _prepare(self) -> None:
-        version = inspect(self.db.conn, self.path)
-        for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
-            self.db.execute(f"PRAGMA {pragma}")
+        version = checked_format(self.db, self.path)
+        if not self.exists:
+            migrate(self.db)
+            return
+        self.db.execute("PRAGMA synchronous = FULL")
         self._use_write_ahead_log()
         if version < FORMAT:
             with self.writing() as db:
                 migrate(db)
+        self.value("PRAGMA user_version")  # a read opens the log
+        self._inodes = {file: _inode(file) for file in (self.path.absolute(), *_logs(self.path))}
 
     def _use_write_ahead_log(self) -> None:
         # This one statement does not wait for a process that is making the same switch.
@@ -85,55 +150,67 @@ class Database:
                 self.db.execute("PRAGMA journal_mode = WAL").fetchall()
                 return
             except sqlite3.OperationalError as error:
-                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                if error_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
+    def _transaction(self) -> Iterator[None]:
+        self.must_exist()
+        self.db.execute("PRAGMA shrink_memory")  # cached pages would hide an overwritten file
+        with super()._transaction():
             yield
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise
-        except sqlite3.DatabaseError as error:
-            if _code(error) in _DAMAGE:
-                raise _damaged(self.path) from error
-            raise _unusable(self.path, str(error)) from error
-        except OSError as error:
-            raise _unusable(self.path, error.strerror or str(error)) from error
+            if displaced := self._displaced():
+                raise StoreError(
+                    f"{displaced} was deleted, moved or replaced, so this is not saved."
+                    " Put it back, or start Pickwise again."
+                )
+        with suppress(sqlite3.OperationalError):  # it is saved, and the next writer tries again
+            self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        """Copy the log into the file, so that the file alone holds all that was acknowledged.
+
+        A second connection holds the write lock meanwhile: up to SQLite 3.51.2, a write during a
+        checkpoint can corrupt the file (https://sqlite.org/wal.html#walresetbug).
+        """
+        is_hurried = self.db.execute("PRAGMA synchronous").fetchone() < (2,)  # below FULL
+        if is_hurried and _logs(self.path)[0].stat().st_size < _LONG_LOG:
+            return
+        self._guard.execute("BEGIN IMMEDIATE")
+        try:
+            self.db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+        finally:
+            self._guard.rollback()
+
+    def _displaced(self) -> Path | None:
+        """The first of our files that its name no longer leads to."""
+        return next((file for file, inode in self._inodes.items() if _inode(file) != inode), None)
+
+    def _abandon_log(self) -> None:
+        """SQLite would leave it behind, and later replay it into whatever file has our name."""
+        with suppress(sqlite3.DatabaseError):
+            self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
-def inspect(connection: sqlite3.Connection, path: Path) -> int:
-    """A file's format version, 0 if empty. Only reads, and refuses what is not ours to change."""
-    owner, version, tables = connection.execute(
-        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
-        " FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if owner != APPLICATION_ID and (owner or version or tables):
-        raise StoreError(f"{path} is not a Pickwise database. Name another file with --db.")
-    if version > FORMAT:
-        raise StoreError(f"{path} is from a newer Pickwise. Upgrade Pickwise to open it.")
-    size = path.stat().st_size
-    if size == 1:  # SQLite takes such a file for an empty one
-        raise _damaged(path)
-    if size <= _CHECKED_WHOLE and connection.execute("PRAGMA quick_check(1)").fetchall() != [
-        ("ok",)
-    ]:
-        raise _damaged(path)
-    return int(version)
+def _connect(name: Path | str, timeout: float) -> sqlite3.Connection:
+    return sqlite3.connect(name, timeout, isolation_level=None, check_same_thread=False)
 
 
-def _code(error: sqlite3.Error) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+def _create(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            path.touch(mode=0o600, exist_ok=False)
+    except OSError as error:
+        raise StoreError(f"Can't make {path}: {error.strerror}. Name another --db.") from error
 
 
-def _damaged(path: Path) -> StoreError:
-    return StoreError(
-        f"{path} is damaged or is not a database. Restore a backup, or name another with --db."
-    )
+def _logs(path: Path) -> list[Path]:
+    return [Path(f"{path.resolve()}-{suffix}") for suffix in ("wal", "shm")]
 
 
-def _unusable(path: Path, cause: str) -> StoreError:
-    return StoreError(
-        f"Can't use {path}: {cause}. Nothing was saved. Check its permissions and the free space."
-    )
+def _inode(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_ino
+    return None

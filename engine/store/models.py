@@ -15,8 +15,7 @@ from catalog.model import Catalog
 from engine.crowd import opinions
 from engine.crowd.opinions import Fit, Model
 from engine.sessions.log import now
-from engine.store.database import Database
-from engine.store.sessions import as_json
+from engine.store.database import Database, as_json
 
 _KEPT = 4  # models of one fit that keep their arrays; an older one is fitted again if needed
 _PATIENCE = timedelta(minutes=10)  # after which a fit under way is taken to have died

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 import msgspec
 
 from catalog.text import match_name
+from engine.crowd.opinions import name_key
 from engine.evidence import AGE_BANDS, GENDERS, Traits
 from engine.sessions.log import Header, now
 from engine.sessions.scope import tidy_name
-from engine.store.database import Database
-from engine.store.sessions import as_json
+from engine.store.database import Database, as_json
+from engine.store.errors import erased_session
+
+# For a session: whether it belongs to the profile :user, however that is spelt.
+IS_THEIRS = "user = (SELECT user FROM profiles WHERE person = name_key(coalesce(:user, '')))"
 
 
 class Profiles:
@@ -17,16 +21,22 @@ class Profiles:
         self._database = database
 
     def names(self, limit: int = 1000) -> list[str]:
-        rows = self._database.rows("SELECT user FROM profiles ORDER BY user LIMIT ?", [limit])
-        return [user for (user,) in rows]
+        return self._database.column("SELECT user FROM profiles ORDER BY user LIMIT ?", [limit])
 
     def spelling(self, user: str) -> str:
-        """The name as its profile spells it, since Ann and ann are one person."""
-        return str(self._database.value("SELECT user FROM profiles WHERE user = ?", [user]) or user)
+        """The name as its profile spells it, since Émile and émile are one person."""
+        sql = "SELECT user FROM profiles WHERE person = name_key(?)"
+        return str(self._database.value(sql, [user]) or user)
 
     def traits(self, user: str) -> Traits:
-        stored = self._database.value("SELECT traits FROM profiles WHERE user = ?", [user])
-        return msgspec.json.decode(stored or "{}", type=Traits)
+        sql = "SELECT traits FROM profiles WHERE person = name_key(?)"
+        return msgspec.json.decode(self._database.value(sql, [user]) or "{}", type=Traits)
+
+    def ensure(self, user: str, traits: Traits, at: str) -> str:
+        """Make the profile unless it is there, and give its spelling."""
+        row = {"user": user, "person": name_key(user), "traits": as_json(traits)}
+        self._database.insert("profiles", row | {"created": at, "updated": at}, "NOTHING")
+        return self.spelling(user)
 
     def save(self, user: str, traits: Traits) -> None:
         traits = msgspec.structs.replace(
@@ -35,11 +45,9 @@ class Profiles:
             gender=traits.gender and match_name("gender", traits.gender, GENDERS),
         )
         with self._database.writing() as db:
-            db.execute(
-                "INSERT INTO profiles VALUES (?, ?, ?) ON CONFLICT (user)"
-                " DO UPDATE SET traits = excluded.traits, updated = excluded.updated",
-                (tidy_name("A profile's name", user), as_json(traits), now()),
-            )
+            user = self.ensure(tidy_name("A profile's name", user), traits, now())
+            sql = "UPDATE profiles SET traits = ?, updated = ? WHERE user = ?"
+            db.execute(sql, (as_json(traits), now(), user))
 
 
 @dataclass(frozen=True)
@@ -59,12 +67,16 @@ class Bookmarks:
     def toggle(self, header: Header, item: str, name: str) -> bool:
         """Add or remove a bookmark, and say whether it is there now."""
         with self._database.writing() as db:
-            mine = [(s, item) for s, marked in self._visible(header) if marked == item]
-            db.conn.executemany("DELETE FROM bookmarks WHERE session = ? AND item = ?", mine)
+            if not self._database.value("SELECT 1 FROM sessions WHERE session = ?", [header.id]):
+                raise erased_session()
+            mine = [session for session, marked in self._visible(header) if marked == item]
+            for session in mine:
+                db.execute("DELETE FROM bookmarks WHERE session = ? AND item = ?", (session, item))
+                row = {"session": session, "item": item, "at": now()}
+                self._database.insert("removed_bookmarks", row, "UPDATE SET at = excluded.at")
             if not mine:
-                db.execute(
-                    "INSERT INTO bookmarks VALUES (?, ?, ?, ?)", (header.id, item, name, now())
-                )
+                row = {"session": header.id, "item": item, "name": name, "at": now()}
+                self._database.insert("bookmarks", row)
         return not mine
 
     def items(self, header: Header) -> set[str]:
@@ -75,16 +87,15 @@ class Bookmarks:
         """People's own bookmarks, latest first."""
         rows = self._database.rows(
             "SELECT catalog, item, name, user, session, at FROM bookmarks CROSS JOIN sessions"
-            " USING (session) WHERE origin = 'person' AND (:user IS NULL OR user = :user)"
+            f" USING (session) WHERE origin = 'person' AND (:user IS NULL OR {IS_THEIRS})"
             " ORDER BY at DESC LIMIT :limit",
             {"user": user, "limit": limit},
         )
         return [Bookmark(*row) for row in rows]
 
     def _visible(self, header: Header) -> list[tuple[str, str]]:
-        rows = self._database.rows(
+        return self._database.rows(
             "SELECT session, item FROM sessions JOIN bookmarks USING (session)"
-            " WHERE session = ? OR (user = ? AND catalog = ?)",
-            (header.id, header.options.user, header.catalog),
+            f" WHERE session = :session OR ({IS_THEIRS} AND catalog = :catalog)",
+            {"session": header.id, "user": header.options.user, "catalog": header.catalog},
         )
-        return rows

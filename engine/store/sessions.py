@@ -1,6 +1,8 @@
 """The log of every session."""
 
+import sqlite3
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -8,8 +10,12 @@ import msgspec
 from catalog.errors import UserError
 from engine.evidence import Mode
 from engine.sessions.log import Answer, Display, Header, Options, Step
-from engine.store.database import Database, StoreError
+from engine.store.database import Database
+from engine.store.database import as_json as as_json
+from engine.store.errors import StoreError, erased_session
+from engine.store.profiles import IS_THEIRS, Profiles
 
+_ANSWER_COLUMNS = {"do": "action", "item": "item", "over": "other", "stars": "stars"}  # by field
 _LAST_STEP = (
     "JOIN steps AS last ON last.session = sessions.session"
     " AND last.step = (SELECT max(step) FROM steps WHERE session = sessions.session)"
@@ -29,29 +35,27 @@ class Summary:
     choice_name: str | None
 
 
-def as_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
 class Sessions:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def begin(self, header: Header) -> None:
-        options = header.options
-        with self._database.writing() as db:
-            if options.user is not None:
-                db.execute(
-                    "INSERT OR IGNORE INTO profiles (user, traits, updated) VALUES (?, ?, ?)",
-                    (options.user, as_json(options.traits), header.started),
-                )
-            db.execute(
-                "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    *(header.id, header.started, header.started, header.catalog, header.version),
-                    *(options.user, header.origin, options.learn, as_json(options)),
-                ),
-            )
+        options, user = header.options, header.options.user
+        with self._database.writing():
+            if user is not None:
+                user = Profiles(self._database).ensure(user, options.traits, header.started)
+            row = {
+                "session": header.id,
+                "started": header.started,
+                "updated": header.started,
+                "catalog": header.catalog,
+                "version": header.version,
+                "user": user,
+                "origin": header.origin,
+                "learn": options.learn,
+                "options": as_json(msgspec.structs.replace(options, user=user)),
+            }
+            self._database.insert("sessions", row)
 
     def append(self, header: Header, step: Step) -> None:
         with self._database.writing() as db:
@@ -59,14 +63,14 @@ class Sessions:
                 "UPDATE sessions SET updated = ? WHERE session = ?", (step.at, header.id)
             )
             if not touched.rowcount:
-                raise StoreError("This session has been erased. Start another.")
-            row = _row(header, step)
-            added = db.execute(
-                f"INSERT INTO steps VALUES ({', '.join('?' * len(row))}) ON CONFLICT DO NOTHING",
-                row,
-            )
-            if not added.rowcount:
-                raise StoreError("This session went on elsewhere. Resume it again to catch up.")
+                raise erased_session()
+            due = "SELECT coalesce(max(step) + 1, 0) FROM steps WHERE session = ?"
+            if step.number != self._database.value(due, [header.id]):
+                raise StoreError(
+                    "This session went on elsewhere, or the database was replaced."
+                    " Resume it again to catch up."
+                )
+            self._database.insert("steps", {"session": header.id, **_row(step)})
 
     def header(self, typed: str) -> Header:
         """The header of the session whose id is, or starts with, `typed`."""
@@ -83,61 +87,77 @@ class Sessions:
         return Header(catalog, version, msgspec.json.decode(options, type=Options), *rest)
 
     def steps(self, session: str) -> list[Step]:
-        rows = self._database.rows("SELECT * FROM steps WHERE session = ? ORDER BY step", [session])
-        return [_step(*row[1:]) for row in rows]
+        sql = "SELECT * FROM steps WHERE session = ? ORDER BY step"
+        return list(map(_step, self._database.records(sql, [session])))
 
     def latest(self, user: str | None = None) -> str:
-        """The id of the session that was last answered."""
+        """The id of the session that was last started or answered."""
         if not (recent := self.history(user, limit=1)):
             raise UserError("There is no session to resume. Start one with `pickwise find`.")
         return recent[0].session
 
-    def history(self, user: str | None = None, limit: int = 50) -> list[Summary]:
+    def history(
+        self, user: str | None = None, limit: int = 50, answered: bool = False
+    ) -> list[Summary]:
         """People's own sessions, latest first. Those of kiosks and studies are left out."""
-        whose = "origin = 'person'" if user is None else "user = :user AND +origin = 'person'"
+        whose = "origin = 'person'" if user is None else f"{IS_THEIRS} AND +origin = 'person'"
         rows = self._database.rows(
             "SELECT sessions.session, updated, catalog, user, next_mode, next_cycle, next_done,"
-            f" next_choice, version FROM sessions {_LAST_STEP}"
-            f" WHERE {whose} ORDER BY updated DESC LIMIT :limit",
-            {"user": user, "limit": limit},
+            f" next_choice, version FROM sessions {_LAST_STEP} WHERE {whose}"
+            " AND last.step >= :answered ORDER BY updated DESC LIMIT :limit",
+            {"user": user, "limit": limit, "answered": answered},
         )
-        names = {version: self._names(version) for version in {r[8] for r in rows if r[7]}}
+        names = cache(self._names)
         return [
-            Summary(key, at, catalog, who, mode, cycle, bool(done), pick, pick and names[v][pick])
+            Summary(key, at, catalog, who, mode, cycle, bool(done), pick, pick and names(v)[pick])
             for key, at, catalog, who, mode, cycle, done, pick, v in rows
         ]
 
     def _names(self, version: str) -> dict[str, str]:
-        ids, names = self._database.rows(
+        ids, names = self._database.column(
             "SELECT cells FROM catalog_columns WHERE version = ? AND position < 2"
             " ORDER BY position",
             [version],
         )
-        return dict(zip(msgspec.json.decode(ids[0]), msgspec.json.decode(names[0]), strict=True))
+        return dict(zip(msgspec.json.decode(ids), msgspec.json.decode(names), strict=True))
 
 
-def _row(header: Header, step: Step) -> tuple[Any, ...]:
+def _row(step: Step) -> dict[str, Any]:
     answer, display = step.answer, step.display
     detail = msgspec.to_builtins(answer)
-    for own_column in ("do", "item", "over", "stars"):
-        detail.pop(own_column, None)
-    return (
-        *(header.id, step.number, step.at, step.seconds),
-        *(answer.action, answer.item, answer.over, answer.stars, as_json(detail)),
-        *(as_json(step.context), step.undoes, display.mode, display.cycle, display.phase),
-        *(as_json(display.shown), as_json(display.reasons), display.carried),
-        *(display.done, display.choice),
-    )
+    return {
+        "step": step.number,
+        "at": step.at,
+        "seconds": step.seconds,
+        **{column: detail.pop(field, None) for field, column in _ANSWER_COLUMNS.items()},
+        "detail": as_json(detail),
+        "context": as_json(step.context),
+        "undoes": step.undoes,
+        "next_mode": display.mode,
+        "next_cycle": display.cycle,
+        "next_phase": display.phase,
+        "next_shown": as_json(display.shown),
+        "next_reasons": as_json(display.reasons),
+        "next_carried": display.carried,
+        "next_done": display.done,
+        "next_choice": display.choice,
+    }
 
 
-def _step(number: int, at: str, seconds: float | None, *rest: Any) -> Step:
-    action, item, over, stars, detail, context, undoes = rest[:7]
-    mode, cycle, phase, shown, reasons, carried, done, choice = rest[7:]
+def _step(row: sqlite3.Row) -> Step:
     read = msgspec.json.decode
-    answer = {"do": action, "item": item, "over": over, "stars": stars, **read(detail)}
+    answer = {field: row[column] for field, column in _ANSWER_COLUMNS.items()} | read(row["detail"])
     display = Display(
-        mode, cycle, phase, tuple(read(shown)), tuple(read(reasons)), carried, bool(done), choice
+        row["next_mode"],
+        row["next_cycle"],
+        row["next_phase"],
+        tuple(read(row["next_shown"])),
+        tuple(read(row["next_reasons"])),
+        row["next_carried"],
+        bool(row["next_done"]),
+        row["next_choice"],
     )
+    given = msgspec.convert(answer, Answer)
     return Step(
-        number, msgspec.convert(answer, Answer), display, read(context), seconds, undoes, at
+        row["step"], given, display, read(row["context"]), row["seconds"], row["undoes"], row["at"]
     )

@@ -34,11 +34,11 @@ def given_database() -> Path | None:
     return click.get_current_context().meta.get(_DATABASE)
 
 
-def open_workspace() -> "Workspace":
-    """The workspace, which closes with the command."""
+def open_workspace(create: bool = True) -> "Workspace":
+    """The workspace, which closes with the command. One that adds nothing creates no database."""
     from engine.workspace.workspace import Workspace
 
-    return click.get_current_context().with_resource(Workspace(given_database()))
+    return click.get_current_context().with_resource(Workspace(given_database(), create))
 
 
 def assignments(option: str, typed: Iterable[str]) -> dict[str, str]:

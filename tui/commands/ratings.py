@@ -1,7 +1,6 @@
 """`pickwise ratings`: other people's ratings and comparisons."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from catalog.errors import UserError
-from catalog.text import match_name, plain
+from catalog.text import counted, match_name, plain
 from tui.commands.layout_options import layout_options
 from tui.commands.options import assignments, database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table, progress_bar
+from tui.commands.training import train
 
 if TYPE_CHECKING:
     from engine.ratings.adding import Report
@@ -40,6 +40,8 @@ def ratings() -> None:
 @click.option(
     "--outcome", metavar="COLUMN", help="Which of those two won, if not always the first."
 )
+@click.option("--task", metavar="COLUMN", help="In survey choices, what groups the alternatives.")
+@click.option("--chosen", metavar="COLUMN", help="In survey choices, 1 or yes for the chosen one.")
 @click.option("--context", multiple=True, metavar="COLUMN", help="A context factor. Repeatable.")
 @click.option(
     "--attribute",
@@ -54,6 +56,7 @@ def ratings() -> None:
     metavar="WORST BEST",
     help="The scale's ends. Default: told from the ratings.",
 )
+@click.option("--with-forgotten", is_flag=True, help="Also take people whom `forget` erased.")
 @layout_options
 @json_option
 @database_option
@@ -65,13 +68,14 @@ def add(
     context: tuple[str, ...],
     attribute: tuple[str, ...],
     scale: tuple[float, float] | None,
+    with_forgotten: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Add a file of ratings or comparisons.
+    """Add a file of ratings, comparisons or survey choices.
 
-    The columns user, item and rating (or user, winner and loser) need no flags, in any usual
-    spelling. Adding a file again counts nothing twice.
+    The columns user,item,rating or user,winner,loser or user,task,item,chosen need no flags, in
+    any usual spelling. Adding a file again counts nothing twice.
     """
     from catalog.readers import Layout
     from engine.ratings.adding import add_ratings
@@ -83,15 +87,15 @@ def add(
     layout = Layout(**{key: named.pop(key) for key in Layout.__struct_fields__ if key in named})
     for name, header in assignments("--attribute", attribute).items():
         named[match_name("attribute", name, ATTRIBUTES)] = header
-    naming = Naming(named, context, scale, plain(by), people_across, layout)
+    naming = Naming(named, context, scale, plain(by), people_across, layout, with_forgotten)
     workspace = open_workspace()
     with progress_bar("Reading"):
         report = add_ratings(workspace, file, catalog, naming)
-    _train(workspace, report.catalog)
     if as_json:
         print_json(report)
     else:
         click.echo("\n".join(map(plain, _sentences(report))))
+    train(workspace, [report.catalog], f"The {report.kind} are saved")
 
 
 @ratings.command("list")
@@ -100,7 +104,7 @@ def add(
 @database_option
 def list_files(catalog: str | None, as_json: bool) -> None:
     """List the files that were added, and what each contributes."""
-    workspace = open_workspace()
+    workspace = open_workspace(create=False)
     files = workspace.ratings.listings(catalog and _stored_name(workspace, catalog))
     if as_json:
         print_json(files)
@@ -129,23 +133,17 @@ def remove(file: str | None, catalog: str, everything: bool) -> None:
     """Take back what FILE added: its name or its number in `ratings list`."""
     if everything == (file is not None):
         raise UserError("Name one FILE, or give --all. `pickwise ratings list` shows the files.")
-    workspace = open_workspace()
+    workspace = open_workspace(create=False)
     name = _stored_name(workspace, catalog)
     removed = workspace.ratings.remove(name, file and Path(file).name)
-    with suppress(UserError):  # the catalog itself may have been removed
-        _train(workspace, name)
     counts = sum(f.ratings for f in removed), sum(f.comparisons for f in removed)
     click.echo(plain(f"Removed {counts[0]:,} ratings and {counts[1]:,} comparisons from {name}."))
+    train(workspace, [name], "They are removed")
 
 
 def _stored_name(workspace: "Workspace", catalog: str) -> str:
     """Ratings outlive their catalog, so their own records are asked first."""
     return catalog if workspace.ratings.files(catalog) else workspace.catalogs.open(catalog).name
-
-
-def _train(workspace: "Workspace", catalog: str) -> None:
-    with progress_bar("Learning from the crowd") as report:
-        workspace.crowds.train(workspace.catalogs.open(catalog), report)
 
 
 def _sentences(report: "Report") -> Iterator[str]:
@@ -157,6 +155,9 @@ def _sentences(report: "Report") -> Iterator[str]:
         + (f" {report.changed:,} replaced earlier ones." if report.changed else "")
         + (f" {report.known:,} were there already." if report.known else "")
     )
+    if report.none_chosen:
+        tasks = counted(report.none_chosen, "task")
+        yield f'Took {tasks} with no chosen row as answered "none", which ranks no item.'
     scale = f", on a scale of {report.scale}" if report.scale else ""
     yield f"People: {report.people:,}. Items: {report.items:,}{scale}."
     if report.outside_scale:

@@ -2,12 +2,17 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from catalog.text import plain
 from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table, progress_bar
+from tui.commands.training import train
+
+if TYPE_CHECKING:
+    from engine.lab.records.merging import Merged
 
 
 @click.command()
@@ -19,7 +24,7 @@ def export(folder: Path, simulated: bool, as_json: bool) -> None:
     """Write sessions and studies as tidy CSV files, with a codebook."""
     from engine.lab.records import exporting
 
-    counts = exporting.export(open_workspace(), folder, simulated)
+    counts = exporting.export(open_workspace(create=False), folder, simulated)
     if as_json:
         print_json(counts)
     else:
@@ -43,12 +48,18 @@ def merge(sources: tuple[Path, ...], as_json: bool) -> None:
     """
     from engine.lab.records import merging
 
-    with progress_bar("Merging") as progress:
-        results = merging.merge(open_workspace(), sources, progress)
+    workspace = open_workspace()
+    with progress_bar("Merging"):
+        results = merging.merge(workspace, sources)
     if as_json:
         print_json(results)
-        return
-    rows = [{k: v for k, v in asdict(result).items() if k != "notes"} for result in results]
+    else:
+        _print_merged(results)
+    train(workspace, [name for result in results for name in result.grown], "The merge is saved")
+
+
+def _print_merged(results: "list[Merged]") -> None:
+    rows = [{k: v for k, v in asdict(r).items() if not isinstance(v, list)} for r in results]
     headers = [key.replace("_", " ").capitalize() for key in rows[0]]
     print_table(headers, [list(row.values()) for row in rows], "Added")
     for result in results:
@@ -57,17 +68,25 @@ def merge(sources: tuple[Path, ...], as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("user")
+@click.argument("who")
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(["name", "code", "lab-id", "session"]),
+    help="What WHO is, if it could be two of these.",
+)
 @database_option
-def forget(user: str) -> None:
-    """Erase a person from the database, for good.
+def forget(who: str, kind: str | None) -> None:
+    """Erase a person or one session from the database, for good.
 
-    USER is a profile's name, a participant's code or an imported rater's name.
+    WHO is the name of a profile or an imported rater, a participant's code or lab id, or a
+    session's id.
     """
     from engine.lab.records import erasing
 
-    with progress_bar("Erasing") as progress:
-        erased = asdict(erasing.forget(open_workspace(), user, progress))
-    counts = [f"{key.replace('_', ' ')}: {count:,}" for key, count in erased.items() if count]
-    click.echo(f"Erased ({', '.join(counts) or 'what an earlier erasure had left'}).")
+    workspace = open_workspace(create=False)
+    with progress_bar("Erasing"):
+        erased = erasing.forget(workspace, who, kind)
+    click.echo(f"Erased ({erased.summary or 'what an earlier erasure had left'}).")
     click.echo("Exports, backups and other kiosks' databases keep their own copies.")
+    train(workspace, erased.catalogs, "The erasure is complete")

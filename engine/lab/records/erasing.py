@@ -1,107 +1,136 @@
-"""Erasing a person from the database's bytes."""
+"""Erasing a person, a session or a catalog from the database's bytes, for good."""
 
-import hashlib
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from catalog.errors import UserError
-from catalog.text import plain
-from engine.lab.records.retraining import Progress, retrain
+from catalog.bundled import bundled_names
+from catalog.errors import UserError, unknown
+from catalog.text import counted, plain
+from engine.crowd.opinions import name_key
+from engine.lab.records import deleting
+from engine.lab.records.deleting import Deletion
 from engine.lab.studies.codes import as_code
-from engine.store.database import Database, StoreError
-from engine.store.sessions import as_json
+from engine.ratings.raters import rater_key, rater_tombstone
+from engine.store.database import Database
+from engine.store.erased import mark_erased
+from engine.store.errors import StoreError
 from engine.workspace.workspace import Workspace
 
 _UNSCRUBBED = "unscrubbed"  # in `erased` from when rows are deleted until their bytes are gone
-_NAMED = "user IN (SELECT value FROM json_each(:names))"
-_THEIR_SESSIONS = (
-    f"({_NAMED} OR session IN (SELECT session FROM participants WHERE participant = :code))"
-)
-_THEIR_FILES = (
-    f"file IN (SELECT file FROM opinions WHERE {_NAMED}"
-    f" UNION SELECT file FROM raters WHERE {_NAMED})"
-)
-_THEIR_CATALOGS = (
-    f"SELECT catalog FROM sessions WHERE {_THEIR_SESSIONS}"
-    f" UNION SELECT catalog FROM rating_files WHERE {_THEIR_FILES}"
-)
-_OF_OTHERS = f"WHERE file = rating_files.file AND NOT {_NAMED}"
-_THEIRS_ALONE = (
-    f"{_THEIR_FILES} AND NOT EXISTS (SELECT 1 FROM opinions {_OF_OTHERS})"
-    f" AND NOT EXISTS (SELECT 1 FROM raters {_OF_OTHERS})"
-)
+_SHORTEST_SESSION = 6  # of an id's characters; a mistyped name must not erase a session
 
 
-@dataclass(frozen=True)
-class Erased:
-    profiles: int
-    study_visits: int
-    sessions: int
-    imported_opinions: int
+def profile_tombstone(user: str) -> str:
+    return f"profile {name_key(user)}"
 
 
-def tombstone(key: str) -> str:
-    """What stays of a session's id, a ratings file's digest or the time a profile was saved."""
-    return hashlib.sha256(key.encode()).hexdigest()[:32]
+def catalog_tombstone(name: str) -> str:
+    return f"catalog {name_key(name)}"
 
 
-def forget(workspace: Workspace, who: str, progress: Progress = None) -> Erased:
-    """Erase the profile, participant or imported rater that goes by this name or code."""
-    database = workspace.database
-    with database.writing() as db:
-        known = db.execute(
-            "SELECT user FROM profiles UNION SELECT user FROM opinions"
-            " UNION SELECT user FROM raters"
-        )
-        names = [name for (name,) in known if name.casefold() == plain(who).casefold()]
-        keys = {"names": as_json(names), "code": as_code(plain(who))}
-        traces = db.execute(
-            f"SELECT session FROM sessions WHERE {_NAMED}"
-            " UNION SELECT session FROM participants WHERE participant = :code"
-            f" UNION SELECT updated FROM profiles WHERE {_NAMED}"
-            f" UNION SELECT digest FROM rating_files WHERE {_THEIRS_ALONE}",
-            keys,
-        ).fetchall()
-        unfinished = database.value("SELECT 1 FROM erased WHERE digest = ?", [_UNSCRUBBED])
-        if not (names or traces or unfinished):
+def forget(workspace: Workspace, who: str, kind: str | None = None) -> Deletion:
+    """Erase whoever goes by this name, code or lab id, or the session that has this id."""
+    database, who = workspace.database, plain(who)
+    with _erasing(database) as deletion:
+        found = {k: keys for k, keys in _find(database, who).items() if keys and kind in (None, k)}
+        if len(found) > 1:
+            choices = " or ".join(f"--as {each}" for each in found)
+            raise UserError(f"{who!r} could mean more than one thing here. Add {choices}.")
+        if names := found.get("name"):
+            deletion.delete_profile(who)
+            deletion.delete_raters(names)
+            mark_erased(database, [profile_tombstone(who), rater_tombstone(who)])
+        elif codes := found.get("code") or found.get("lab-id"):
+            _forget_visit(database, deletion, codes)
+        elif sessions := found.get("session"):
+            deletion.delete_sessions([_lone_session(workspace, sessions[0])])
+        elif not _is_unscrubbed(database):
             raise UserError(
-                f"Nobody called {who[:80]!r} is in {database.path}. "
-                "Give a profile's name, a participant's code or an imported rater's name."
+                f"Nobody called {who[:80]!r} is in {database.path}. Give the name of a profile or"
+                " an imported rater, a participant's code, or a session's id."
             )
-        digests = [_UNSCRUBBED, *(tombstone(key) for (key,) in traces)]
-        db.conn.executemany("INSERT OR IGNORE INTO erased VALUES (?)", zip(digests))
-        catalogs = [name for (name,) in db.execute(_THEIR_CATALOGS, keys)]
-        erased = _delete(database, keys)
+    return deletion
+
+
+def erase_catalog(workspace: Workspace, typed: str) -> Deletion:
+    """Erase an added catalog, a removed one or a played file, with its sessions and ratings."""
+    database = workspace.database
+    if typed.lower() in bundled_names():
+        raise UserError(f"{typed} is bundled with Pickwise. Only added catalogs and files can go.")
+    with _erasing(database) as deletion:
+        stored = deleting.catalog_names(database)
+        path = os.path.realpath(os.path.expanduser(typed))  # noqa: PTH111 (it takes any "~x")
+        name = next((n for n in stored if n.lower() == typed.lower()), path)
+        if people := deleting.participants_on(database, name, simulated=False):
+            raise UserError(
+                f"{counted(len(people), 'participant')} of a study used {name}, and their records"
+                " need it. Erase them first, with `pickwise forget CODE`."
+            )
+        if name in stored:
+            deletion.delete_catalog(name)
+            mark_erased(database, [catalog_tombstone(name)])
+        elif not _is_unscrubbed(database):
+            raise unknown("catalog", typed, (n for n in stored if n not in bundled_names()))
+    return deletion
+
+
+def _find(database: Database, who: str) -> dict[str, list[str]]:
+    """What `who` matches, as each kind of thing."""
+    start, key = who.lower(), rater_key(who)
+    raters = [user for user in deleting.rater_names(database) if rater_key(user) == key]
+    visits = "SELECT participant FROM participants WHERE"
+    sessions = "SELECT session FROM sessions WHERE session >= ?1 AND session < ?1 || '~'"
+    return {
+        "name": raters
+        + database.column("SELECT user FROM profiles WHERE person = name_key(?)", [who]),
+        "code": database.column(f"{visits} participant = ?", [as_code(who)]),
+        "lab-id": database.column(f"{visits} lab_id = ? COLLATE NOCASE", [who]),
+        "session": [who]
+        if len(who) >= _SHORTEST_SESSION and database.rows(sessions, [start])
+        else [],
+    }
+
+
+def _forget_visit(database: Database, deletion: Deletion, codes: list[str]) -> None:
+    if len(codes) > 1:
+        raise UserError(f"Several participants have that lab id: {', '.join(codes)}. Give a code.")
+    mark_erased(database, deleting.visits(database)[codes[0]])
+    deletion.delete_visits(codes)
+
+
+def _lone_session(workspace: Workspace, typed: str) -> str:
+    session = workspace.sessions.header(typed).id
+    sql = "SELECT participant FROM periods WHERE session = ?"
+    if code := workspace.database.value(sql, [session]):
+        raise UserError(f"That session is part of a study visit. `forget {code}` erases it whole.")
+    return session
+
+
+@contextmanager
+def _erasing(database: Database) -> Iterator[Deletion]:
+    """Deletes all or nothing, and then gets rid of the bytes."""
+    deletion = Deletion(database)
+    with database.writing():
+        yield deletion
+        deletion.finish()
+        mark_erased(database, [*deletion.sessions, *deletion.digests])
+        database.insert("erased", {"digest": _UNSCRUBBED}, "NOTHING")
     _scrub(database)
-    retrain(workspace, catalogs, progress)
-    return erased
 
 
-def _delete(database: Database, keys: dict[str, str]) -> Erased:
-    def delete(table: str, condition: str) -> int:
-        return database.db.execute(f"DELETE FROM {table} WHERE {condition}", keys).rowcount
-
-    delete("crowd_models", f"catalog IN ({_THEIR_CATALOGS})")
-    sessions = delete("sessions", _THEIR_SESSIONS)
-    visits = delete("participants", "participant = :code")
-    profiles = delete("profiles", _NAMED)
-    opinions = database.value(f"SELECT count(*) FROM opinions WHERE {_NAMED}", keys)
-    delete("rating_files", _THEIRS_ALONE)  # such a file may well be named after them
-    delete("opinions", _NAMED)
-    delete("raters", _NAMED)
-    return Erased(profiles, visits, sessions, opinions)
+def _is_unscrubbed(database: Database) -> bool:
+    return bool(database.rows("SELECT 1 FROM erased WHERE digest = ?", [_UNSCRUBBED]))
 
 
 def _scrub(database: Database) -> None:
-    """Rewrite every page, since old copies of a row linger in free space and in the WAL."""
-    again = "The rows are deleted but their bytes remain, so then run forget again."
+    """Old copies of a row linger in free space and in the log."""
+    again = "The rows are deleted but their bytes remain, so then run the same command again."
     try:
-        database.rows("VACUUM")
-        is_busy = database.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        is_done = database.rewrite()
     except StoreError as error:
-        raise StoreError(
-            f"Can't rewrite {database.path} ({error.__cause__}). Make room for it. {again}"
-        ) from error
-    if is_busy:
+        raise StoreError(f"{error} {again}") from error
+    if not is_done:
         raise StoreError(f"Another program keeps reading {database.path}. Close it. {again}")
     with database.writing() as db:
         db.execute("DELETE FROM erased WHERE digest = ?", [_UNSCRUBBED])

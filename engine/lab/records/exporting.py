@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,14 +12,19 @@ from engine.lab.records.sheets import Sheets
 from engine.workspace.workspace import Workspace
 
 _CODEBOOK = ("file", "column", "meaning")
+_FEWEST_COLUMNS = 3
 
 
 def export(workspace: Workspace, folder: Path, simulated: bool = False) -> dict[str, int]:
     """Gives each file's number of rows. Replaces an earlier export, and nobody else's files."""
+    workspace.database.must_exist()
     layout = tomllib.loads(Path(__file__).with_name("codebook.toml").read_text(encoding="utf-8"))
     common = layout.pop("common")
     sheets = Sheets(workspace, simulated)
-    files = {f"{name}.csv": (list(layout[name]), getattr(sheets, name)()) for name in layout}
+    files: dict[str, tuple[list[str], Iterable[Sequence[object]]]] = {
+        f"{name}.csv": (list(columns), map(itemgetter(*columns), getattr(sheets, name)()))
+        for name, columns in layout.items()
+    }
     meanings = [
         (f"{name}.csv", column, meaning or common[column])
         for name, columns in layout.items()
@@ -39,11 +45,13 @@ def export(workspace: Workspace, folder: Path, simulated: bool = False) -> dict[
     return counts
 
 
-def _check_is_ours(path: Path, headers: Sequence[str]) -> None:
+def _check_is_ours(path: Path, headers: list[str]) -> None:
+    """Columns are only ever added at the end, so an older release's header starts ours."""
     if path.exists():
         with path.open("rb") as file:
-            if file.readline(10_000).strip() != ",".join(headers).encode():
-                raise UserError(f"{path} exists, and is not from an export. Name another folder.")
+            found = file.readline(10_000).decode(errors="replace").strip().split(",")
+        if found != headers[: max(len(found), _FEWEST_COLUMNS)]:
+            raise UserError(f"{path} exists, and is not from an export. Name another folder.")
 
 
 def _write(path: Path, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> int:

@@ -1,23 +1,24 @@
-"""The rows of each exported file. Their columns are those of codebook.toml, in its order."""
+"""The rows of each exported file, with cells named as in codebook.toml."""
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
-from engine.lab.studies.design import Study
-from engine.lab.studies.steps import AnyStep
+from engine.lab.studies.design import Met, Study
 from engine.lab.studies.steps.survey import Survey
 from engine.lab.studies.versions import design_of
 from engine.sessions.log import MOST_CARDS, Options
-from engine.store.sessions import as_json
-from engine.store.studies import Participant, Response
+from engine.store.database import as_json
+from engine.store.studies import Participant
 from engine.workspace.workspace import Workspace
 
-Rows = Iterator[tuple[Any, ...]]
+Row = dict[str, Any]  # it may have cells that its file has no column for
 _WANTED = "(origin != 'simulated' OR ?)"
+_CARDS = [f"shown_{place}" for place in range(1, MOST_CARDS + 1)]
 
 
 class Sheets:
@@ -25,106 +26,134 @@ class Sheets:
 
     def __init__(self, workspace: Workspace, simulated: bool) -> None:
         self._workspace = workspace
-        self._rows = workspace.database.rows
+        self._database = workspace.database
         self._simulated = simulated
 
-    def sessions(self) -> Rows:
-        for *start, learn, written in self._rows(
-            "SELECT session, participant, arm, user, origin, sessions.started, updated, catalog,"
-            " sessions.version, learn, options FROM sessions LEFT JOIN participants USING (session)"
-            f" WHERE {_WANTED} ORDER BY sessions.started",
-            [self._simulated],
+    def sessions(self) -> Iterator[Row]:
+        for row in self._select(
+            "SELECT session, participant, arm, period, user, origin, started, updated, catalog,"
+            " version AS catalog_version, learn, options FROM sessions"
+            f" LEFT JOIN periods USING (session) WHERE {_WANTED} ORDER BY started",
+            self._simulated,
         ):
-            given = msgspec.json.decode(written, type=Options)
-            how = given.mode, given.strategy, given.k, given.seed, learn, written
-            yield *start, *how, *astuple(given.traits)
+            options = msgspec.json.decode(row["options"], type=Options)
+            yield asdict(options) | asdict(options.traits) | row
 
-    def trials(self) -> Rows:
-        for session, code, arm, *_ in self.sessions():
-            openings = dict(
-                self._rows(
-                    "SELECT json_extract(shown, '$.first_trial'), step FROM responses"
-                    " WHERE participant = ? ORDER BY position",
-                    [code],
-                )
-            )
+    def trials(self) -> Iterator[Row]:
+        openings = {
+            (where["participant"], met.period, met.response.shown["first_trial"]): met.step.id
+            for where, _, met in self._steps()
+            if "first_trial" in (met.response.shown or {})
+        }
+        for session in self.sessions():
+            where = {key: session[key] for key in ("session", "participant", "arm", "period")}
             step = None
-            for trial, written, carried, action, item, *rest in self._trials_of(session):
-                step = openings.get(trial, None if action == "focus" else step)
-                shown = msgspec.json.decode(written)
-                cards = [*shown, *[None] * (MOST_CARDS - len(shown))]
-                position = shown.index(item) + 1 if item in shown else None
-                when, more = rest[:5], rest[5:]
-                answer = action, item, position, *more
-                yield session, code, arm, step, trial, *when, *cards, carried, *answer
+            for row in self._select(
+                "SELECT step AS trial, at, seconds, mode, cycle, phase AS selection, shown,"
+                " carried, action, item, other, stars, detail, context, undone FROM trials"
+                " WHERE session = ? ORDER BY step",
+                session["session"],
+            ):
+                opening = where["participant"], where["period"], row["trial"]
+                step = openings.get(opening, None if row["action"] == "focus" else step)
+                shown = msgspec.json.decode(row["shown"])
+                position = shown.index(row["item"]) + 1 if row["item"] in shown else None
+                yield row | where | dict(zip_longest(_CARDS, shown), step=step, position=position)
 
-    def bookmarks(self) -> Rows:
-        yield from self._rows(
+    def bookmarks(self) -> Iterator[Row]:
+        yield from self._select(
             "SELECT session, item, at FROM bookmarks JOIN sessions USING (session)"
             f" WHERE {_WANTED} ORDER BY at",
-            [self._simulated],
+            self._simulated,
         )
 
-    def items(self) -> Rows:
+    def items(self) -> Iterator[Row]:
         sql = f"SELECT version, min(catalog) FROM sessions WHERE {_WANTED} GROUP BY version"
-        for version, name in self._rows(sql, [self._simulated]):
-            catalog = self._workspace.catalogs.version(name, version)
-            yield from ((version, *item) for item in zip(catalog.ids, catalog.names, strict=True))
+        for version, catalog_name in self._database.rows(sql, [self._simulated]):
+            catalog = self._workspace.catalogs.version(catalog_name, version)
+            for item, name in zip(catalog.ids, catalog.names, strict=True):
+                yield {"catalog_version": version, "item": item, "name": name}
 
-    def participants(self) -> Rows:
+    def participants(self) -> Iterator[Row]:
+        begun = "SELECT session FROM sessions WHERE session = ?"
         for study, person in self._people:
-            began = self._rows("SELECT 1 FROM sessions WHERE session = ?", [person.session])
-            left = study.steps[person.position :]
-            yield (
-                *(person.code, person.arm, study.name, person.version, int(person.simulated)),
-                *(person.session if began else None, person.started),
-                *(int(not left), left[0].id if left else None),
-                *astuple(study.traits(person.responses)),
-            )
+            yield {
+                "participant": person.code,
+                "arm": person.arm,
+                "study": study.name,
+                "study_version": person.version,
+                "simulated": int(person.simulated),
+                "session": self._database.value(begun, [person.session]),
+                "started": person.started,
+                "finished": int(study.finished(person)),
+                "stopped_at": study.stopped_at(person),
+                "lab_id": person.lab_id,
+                "arms": as_json(person.arms),
+                "failed_checks": study.failed_checks(person),
+                "excluded": study.exclusion(person),
+                **asdict(study.traits(person.responses)),
+            }
 
-    def study_steps(self) -> Rows:
-        for where, _, step, response in self._responses():
+    def study_steps(self) -> Iterator[Row]:
+        for where, _, (step, response, *_) in self._steps():
             answer = None if response.answer is None else as_json(response.answer)
-            kind = step.__struct_config__.tag
-            yield *where, kind, response.reached, response.answered, response.seconds, answer
+            yield vars(response) | where | {"kind": step.__struct_config__.tag, "answer": answer}
 
-    def questionnaires(self) -> Rows:
-        for where, study, step, response in self._responses():
+    def questionnaires(self) -> Iterator[Row]:
+        for where, study, (step, response, *_) in self._steps():
             if isinstance(step, Survey) and response.answered:
                 asked = study.questionnaires[step.questionnaire]
                 pairs = zip(asked.statements, response.answer, strict=True)
                 for number, (statement, point) in enumerate(pairs, 1):
-                    read = statement.text, statement.trait, int(statement.reverse), len(asked.scale)
-                    yield *where, step.questionnaire, number, *read, point, asked.scale[point - 1]
+                    yield where | {
+                        "questionnaire": step.questionnaire,
+                        "statement": number,
+                        "wording": statement.text,
+                        "trait": statement.trait,
+                        "reversed": int(statement.reverse),
+                        "points": len(asked.scale),
+                        "answer": point,
+                        "answer_label": asked.scale[point - 1],
+                        "expected": statement.expect,
+                    }
 
-    def recommendations(self) -> Rows:
-        for where, _, _, response in self._responses():
+    def questions(self) -> Iterator[Row]:
+        for where, _, (step, response, *_) in self._steps():
+            for given in step.replies(response.answer) if response.answered else ():
+                asked = {"question": given.id, "wording": given.text, "kind": given.kind}
+                for value in given.values or [None]:
+                    yield where | asked | {"answer": value}
+
+    def recommendations(self) -> Iterator[Row]:
+        for where, _, (_, response, *_) in self._steps():
             for rank, item in enumerate((response.shown or {}).get("items", ()), 1):
-                yield *where, rank, item, int(item == (response.answer or {}).get("item"))
+                is_chosen = item == (response.answer or {}).get("item")
+                yield where | {"rank": rank, "item": item, "bookmarked": int(is_chosen)}
 
-    def measures(self) -> Rows:
-        for where, study, step, response in self._responses():
-            for measure in step.measures(study, response.answer) if response.answered else ():
-                yield *where, measure.key, measure.label, measure.value
+    def measures(self) -> Iterator[Row]:
+        for where, study, (step, response, *_) in self._steps():
+            for found in step.measures(study, response.answer) if response.answered else ():
+                yield where | {"measure": found.key, "label": found.label, "value": found.value}
 
-    def _trials_of(self, session: str) -> list[tuple[Any, ...]]:
-        return self._rows(
-            "SELECT step, shown, carried, action, item, at, seconds, mode, cycle, phase, other,"
-            " stars, detail, context, undone FROM trials WHERE session = ? ORDER BY step",
-            [session],
-        )
+    def _select(self, sql: str, value: object) -> Iterator[Row]:
+        rows = self._database.records(sql, [value])
+        names = rows[0].keys() if rows else []
+        return (dict(zip(names, row, strict=True)) for row in rows)
 
     @cached_property
     def _people(self) -> list[tuple[Study, Participant]]:
         studies = self._workspace.studies
         people: list[tuple[Study, Participant]] = []
-        for (version,) in self._rows("SELECT version FROM study_versions ORDER BY first_used"):
+        sql = "SELECT version FROM study_versions ORDER BY first_used"
+        for version in self._database.column(sql):
             study = design_of(studies.version(version))
             for simulated in (False, True) if self._simulated else (False,):
                 people += ((study, person) for person in studies.participants(version, simulated))
         return people
 
-    def _responses(self) -> Iterator[tuple[tuple[Any, ...], Study, AnyStep, Response]]:
+    def _steps(self) -> Iterator[tuple[Row, Study, Met]]:
+        """Each step that a participant reached, after the cells that say which it is."""
         for study, person in self._people:
-            for step, response in zip(study.steps, person.responses, strict=False):
-                yield (person.code, person.arm, step.id, step.phase), study, step, response
+            for met in study.trail(person):
+                where = {"participant": person.code, "arm": met.arm, "period": met.period}
+                yield where | {"step": met.step.id, "phase": met.step.phase}, study, met

@@ -10,7 +10,7 @@ import pytest
 
 from engine.evidence import Choice, Critique, Rating, Tie, Traits, Wish
 from engine.lab.records.merging import merge
-from engine.lab.studies.versions import plan_of
+from engine.lab.studies.versions import reloaded
 from engine.store.migrations import FORMAT
 from engine.workspace.sessions import resume_session
 from engine.workspace.workspace import Workspace
@@ -66,7 +66,7 @@ def test_an_unfinished_session_goes_on(old):
 
 def test_a_study_and_its_participants(old):
     (version,) = old.database.rows("SELECT version FROM study_versions")[0]
-    plan = plan_of(old, old.studies.version(version))
+    plan = reloaded(old, old.studies.version(version))
     participants = old.studies.participants(version, simulated=True)
     assert {person.arm for person in participants} == set(plan.catalogs)
     assert all(resume_session(old, person.session).evidence for person in participants)

@@ -68,7 +68,7 @@ def pairs(catalog, crowd):
 
 def judged(session):
     """How many comparisons the session's model was fitted to."""
-    return len(session._background.crowd.model(fit_neighbours)["pair"]) // 2
+    return len(session.background.crowd.model(fit_neighbours)["pair"]) // 2
 
 
 def test_only_real_people_who_allow_it_join_the_crowd(workspace, catalog, visit):
@@ -187,6 +187,6 @@ def test_the_refit_runs_in_a_process_of_its_own(db_path, visit, monkeypatch):
 def test_a_finished_session_frees_its_crowd_without_the_cycle_collector(workspace, whisky):
     with collector_paused():
         session = start_session(workspace, whisky, Options())
-        crowd = weakref.ref(session._background.crowd)
+        crowd = weakref.ref(session.background.crowd)
         del session
         assert crowd() is None

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from engine.lab.studies.reading import load_plan
+from engine.lab.studies.reading import load_study
 from engine.lab.studies.simulation import Volunteer
 from engine.lab.studies.templates import write_template
 from engine.lab.studies.visit import Visit
@@ -20,7 +20,7 @@ class Kiosk:
         self.rows = workspace.database.rows
         self._pickwise = pickwise
         self.rows("PRAGMA synchronous = OFF")
-        self.plan = load_plan(workspace, self.path.with_name("lab.toml"))
+        self.plan = load_study(workspace, self.path.with_name("lab.toml"))
 
     def run(self, *arguments):
         return self._pickwise(*arguments, "--db", self.path)

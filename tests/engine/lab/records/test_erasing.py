@@ -47,9 +47,7 @@ def test_a_rater_leaves_the_file_and_the_cached_models(kiosk, whisky, monkeypatc
     lab.rate("quillon,ardbeg-10,5", "al,ardbeg-10,2", "al,talisker-10,4")
     lab.rate("Quillon,talisker-10,1", name="from-quillon.csv")
     models = lab.rows("SELECT arrays FROM crowd_models WHERE arrays IS NOT NULL")
-    monkeypatch.setattr(
-        "engine.lab.records.erasing.retrain", lambda *_: None
-    )  # to see the old ones go
+    monkeypatch.setattr("tui.commands.records.train", lambda *_: None)  # to see the old ones go
     assert models and "imported opinions: 2" in lab.run("forget", "quillon").out
     assert lab.rows("SELECT * FROM crowd_models") == []
     assert b"uillon" not in lab.bytes() and b"NUMPY" not in lab.bytes()
@@ -75,7 +73,7 @@ def test_a_later_merge_does_not_bring_them_back(kiosk):
     people = ["Zenobie", "Xanthippe", "quillon", "yorick", source.visit().code]
     hub.run("merge", source.path)
     assert [hub.run("forget", who).status for who in people] == [0] * 5
-    assert "erased here (2)" in hub.run("merge", source.path).out
+    assert "study visits: 1, sessions: 2, imported opinions: 2" in hub.run("merge", source.path).out
     assert not [who for who in people if who.encode() in hub.bytes()]
 
 
@@ -86,7 +84,7 @@ def test_a_reader_that_holds_on_is_reported_and_a_second_try_finishes(kiosk):
     with Workspace(lab.path) as reader:
         reader.database.rows("BEGIN")
         reader.database.rows("SELECT * FROM sessions")
-        with pytest.raises(StoreError, match="run forget again"):
+        with pytest.raises(StoreError, match="run the same command again"):
             forget(lab.workspace, "Zenobie")
     assert lab.run("forget", "Zenobie").status == 0
     assert b"Zenobie" not in lab.bytes()

@@ -65,7 +65,7 @@ def test_a_study_comes_out_whole_and_pilots_only_on_request(kiosk, tmp_path):
     assert flags == ["0", "0", "1", "1"]
 
 
-def test_other_peoples_files_are_not_overwritten(pickwise, tmp_path):
+def test_other_peoples_files_are_not_overwritten(pickwise, workspace, tmp_path):
     (folder := tmp_path / "out").mkdir()
     (folder / "items.csv").write_text("name,price\n")
     assert "not from an export" in pickwise("export", folder).err

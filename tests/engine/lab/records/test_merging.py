@@ -6,7 +6,7 @@ import pytest
 
 from catalog.importing import import_file
 from engine.evidence import Traits
-from engine.lab.studies.reading import load_plan
+from engine.lab.studies.reading import load_study
 from engine.lab.studies.templates import template_text
 from engine.workspace.sessions import resume_session
 
@@ -20,10 +20,15 @@ def test_every_table_comes_over_once(kiosk, tmp_path):
     (tmp_path / "r.csv").write_text("user,item,rating,gender\nbo,ardbeg-10,4,male\n")
     source.run("ratings", "add", tmp_path / "r.csv", "--catalog", "whisky", "--scale", 1, 5)
     session = source.play("Ann", 1, "teas")
-    source.workspace.bookmarks.toggle(session.header, session.display.shown[0], "Tea")
-    source.visit()
+    for item in (*session.display.shown[:2], session.display.shown[0]):
+        source.workspace.bookmarks.toggle(session.header, item, "Tea")
+    studies = source.workspace.studies
+    person = studies.participant(source.visit().code)
+    studies.identify(person, "P07")
+    studies.exclude(person, "came twice")
     assert hub.run("merge", source.path).status == 0
-    local = {"catalog_files", "crowd_models", "erased", "_sqlite_migrations", "sqlite_sequence"}
+    local = {"catalog_files", "catalog_edits", "crowd_models", "erased"}
+    local |= {"_sqlite_migrations", "sqlite_sequence"}
     for table in set(source.workspace.database.db.table_names()) - local:
         columns = "catalog, name, digest" if table == "rating_files" else "*"
         theirs = source.rows(f"SELECT {columns} FROM {table}")
@@ -53,7 +58,7 @@ def test_a_file_is_one_version_whether_named_by_path_or_added(kiosk, tmp_path):
             assert lab.run("catalog", "add", folder / "teas.csv", "--name", reference).status == 0
         text = template_text("whisky", "lab").replace('g = "whisky"', f'g = "{reference}"')
         (folder / "lab.toml").write_text(text, encoding="utf-8")
-        lab.plan = load_plan(lab.workspace, folder / "lab.toml")
+        lab.plan = load_study(lab.workspace, folder / "lab.toml")
         codes.append(lab.visit(steps=6).code)
     hub.run("merge", *(lab.path for lab in labs))
     report = json.loads(hub.run("study", "report", folder / "lab.toml", "--json").out)
@@ -61,7 +66,7 @@ def test_a_file_is_one_version_whether_named_by_path_or_added(kiosk, tmp_path):
     assert not [note for note in report["notes"] if "differs" in note]
     assert hub.visit(steps=7, code=codes[2]).session.catalog.name == "stimuli"
     (tmp_path / "a" / "teas.csv").write_text("name,price\nAssam,4\nSencha,5\nOolong,8\nPuer,13\n")
-    assert "have changed since 3" in hub.run("study", "check", tmp_path / "a" / "lab.toml").out
+    assert "Since 3 took part" in hub.run("study", "check", tmp_path / "a" / "lab.toml").out
 
 
 def test_the_crowds_that_grew_are_fitted_and_no_other_is_touched(kiosk, monkeypatch):
@@ -137,11 +142,11 @@ def test_a_source_is_only_read(kiosk, tmp_path):
         ("PRAGMA application_id = 7", "not a Pickwise database"),
         ("PRAGMA user_version = 99", "newer Pickwise"),
         ("DROP TABLE bookmarks", "altered"),
-        ("DELETE FROM sessions", "have lost"),
+        ("DELETE FROM sessions", "damaged"),
         (lambda content: b"", "not a Pickwise database"),
         (lambda content: b"name,price\n" * 99, "not a database"),
-        (lambda content: content[: len(content) // 2], "Can't read"),
-        (lambda content: content[:8192] + b"\xff" * 9000 + content[17192:], "Can't read"),
+        (lambda content: content[: len(content) // 2], "damaged"),
+        (lambda content: content[:8192] + b"\xff" * 9000 + content[17192:], "damaged"),
     ],
 )
 def test_one_bad_source_leaves_everything_as_it_was(kiosk, harm, message):
