@@ -60,7 +60,7 @@ def report(
         click.echo("\n".join(map(plain, [found.title, heading(found), *found.notes])))
         for table in tables(found):
             click.echo()
-            print_table(table.headers, table.rows, table.title, table.caption)
+            print_table(table.headers, table.shown, table.title, table.caption)
     if html:
         from engine.lab.studies.report.page import web_page
 

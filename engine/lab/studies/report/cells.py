@@ -31,6 +31,13 @@ class ReportTable:
     caption: str = ""
 
     @property
+    def shown(self) -> list[list[Cell]]:
+        """The rows for people to read: a label that repeats the one above is left blank."""
+        above = [None, *(row[0] for row in self.rows)]
+        pairs = zip(self.rows, above, strict=False)
+        return [["" if label == last else label, *rest] for (label, *rest), last in pairs]
+
+    @property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers."""
         columns = zip(*self.rows, strict=True)

@@ -52,9 +52,10 @@ def latex_table(table: ReportTable, label: str) -> str:
     prose = r">{\raggedright\arraybackslash}" + (rf"p{{{room:.2f}\linewidth}}" if is_long else "X")
     kinds = zip(table.numeric, wraps, strict=True)
     columns = "".join("r" if is_number else prose if wrap else "l" for is_number, wrap in kinds)
-    caption = rf"\caption{{{escaped(f'{table.title}. {table.caption}')}}}\label{{tab:{label}}}"
+    title = table.title if table.title.endswith((".", "?", "!")) else f"{table.title}."
+    caption = rf"\caption{{{escaped(f'{title} {table.caption}')}}}\label{{tab:{label}}}"
     head = [r"\toprule", _row(table.headers), r"\midrule"]
-    body = [*map(_row, table.rows), r"\bottomrule"]
+    body = [*map(_row, table.shown), r"\bottomrule"]
     small = r"\footnotesize\setlength{\tabcolsep}{4pt}"
     if is_long:
         lines = [rf"{{{small}\begin{{longtable}}{{{columns}}}", caption + r"\\", *head]

@@ -45,7 +45,7 @@ def _figure(figure: Drawable) -> str:
 
 def _table(table: ReportTable) -> str:
     numeric = table.numeric
-    body = "".join(_row("td", row, numeric) for row in table.rows)
+    body = "".join(_row("td", row, numeric) for row in table.shown)
     return (
         f'<section><h2>{_text(table.title)}</h2><div class="scroll"><table>'
         f"<thead>{_row('th', table.headers, numeric)}</thead><tbody>{body}</tbody></table></div>"

@@ -57,13 +57,15 @@ class Test(Struct):
 
 
 def summary(sample: Sample, span: tuple[float | None, float | None] = (None, None)) -> Summary:
-    """Student's interval, cut off at the ends of the scale."""
+    """Student's interval, cut off at the ends of the scale. Equal values give none."""
     if len(sample) < 2:
         return Summary(1, sample[0], median=sample[0]) if sample else Summary(0)
     mean = mean_interval(sample)
-    low, high = map(float, np.clip([mean.low, mean.high], *span))
     spread, median = float(np.std(sample, ddof=1)), float(np.median(sample))
-    return Summary(len(sample), mean.mean, low, high, spread, median)
+    found = Summary(len(sample), mean.mean, sd=spread, median=median)
+    if round(spread, _DIGITS):
+        found.low, found.high = map(float, np.clip([mean.low, mean.high], *span))
+    return found
 
 
 def share(sample: Sample) -> Summary:
