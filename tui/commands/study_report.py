@@ -53,7 +53,7 @@ def report(
     if html and html.is_file() and html.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"{html} exists and is not a web page. Give --html a name ending in .html.")
     design = read_study(file)
-    found = analyse(open_workspace(), design, simulated, versions)
+    found = analyse(open_workspace(create=False), design, simulated, versions)
     if as_json:
         print_json(found)
     else:

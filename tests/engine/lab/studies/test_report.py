@@ -294,4 +294,4 @@ def test_without_scipy_the_report_says_what_to_install(pickwise, study_file, mon
 def test_a_count_of_nothing_is_printed_like_other_counts(pickwise, workspace, plan, walk, tmp_path):
     walk(Visit(workspace, plan))
     out = pickwise("study", "report", tmp_path / "lab.toml").out
-    assert ": 1 participant\n" in out and re.search(r"Ratings, Phase I .* 1 +0\.0 +– +0\.0", out)
+    assert ": 1 participant\n" in out and re.search(r"(ratings|comparisons) +1 +0\.0 +– +0\.0", out)

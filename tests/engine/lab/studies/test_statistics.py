@@ -1,5 +1,6 @@
 import math
 import random
+from itertools import combinations
 
 import msgspec
 import pytest
@@ -112,3 +113,16 @@ def test_small_and_flat_samples_give_a_note_and_never_nan():
         ):
             assert bool(test.note) == (test.p is None)
             assert not {"nan", "inf"} & set(repr(test).replace("=", " ").replace(",", " ").split())
+
+
+def test_small_tied_samples_are_significant_by_chance_at_most_one_time_in_twenty():
+    # Every way to deal these answers to two groups of four is as likely as another.
+    answers = [1, 1, 1, 1, 2, 2, 2, 3]
+    found = [
+        statistics.mann_whitney(
+            [answers[at] for at in ours], [answers[at] for at in range(8) if at not in ours]
+        ).p
+        for ours in combinations(range(8), 4)
+    ]
+    for level in (0.02, 0.05, 0.1, 0.25):
+        assert sum(p <= level for p in found) / len(found) <= level
