@@ -158,13 +158,10 @@ class Database(Connection):
     def _transaction(self) -> Iterator[None]:
         self.must_exist()
         self.db.execute("PRAGMA shrink_memory")  # cached pages would hide an overwritten file
+        self._must_be_in_place()
         with super()._transaction():
             yield
-            if displaced := self._displaced():
-                raise StoreError(
-                    f"{displaced} was deleted, moved or replaced, so this is not saved."
-                    " Put it back, or start Pickwise again."
-                )
+            self._must_be_in_place()
         with suppress(sqlite3.OperationalError):  # it is saved, and the next writer tries again
             self._checkpoint()
 
@@ -183,6 +180,13 @@ class Database(Connection):
         finally:
             self._guard.rollback()
 
+    def _must_be_in_place(self) -> None:
+        if displaced := self._displaced():
+            raise StoreError(
+                f"{displaced} was deleted, moved or replaced, so this is not saved."
+                " Put it back, or start Pickwise again."
+            )
+
     def _displaced(self) -> Path | None:
         """The first of our files that its name no longer leads to."""
         return next((file for file, inode in self._inodes.items() if _inode(file) != inode), None)
@@ -200,6 +204,10 @@ def _connect(name: Path | str, timeout: float) -> sqlite3.Connection:
 def _create(path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        # A process may still use the logs of a file that is gone. Sharing them would corrupt both.
+        if (stale := [log for log in _logs(path) if log.exists()]) and not path.exists():
+            for log in stale:
+                log.unlink(missing_ok=True)
         with suppress(FileExistsError):
             path.touch(mode=0o600, exist_ok=False)
     except OSError as error:

@@ -7,16 +7,15 @@ from pathlib import Path
 
 import msgspec
 
+from engine.strategies import crowd_fits
+from engine.workspace.background import error_log
+from engine.workspace.stored_crowd import StoredCrowd
+from engine.workspace.workspace import Workspace
+
 
 def refit(path: Path, claims: Sequence[int]) -> None:
     """`claims` are rows of `crowd_models`, one for each of the strategies' fits."""
-    from engine.strategies import crowd_fits
-    from engine.workspace.stored_crowd import StoredCrowd
-    from engine.workspace.workspace import Workspace
-
-    if not path.exists():
-        return
-    with Workspace(path) as workspace:
+    with Workspace(path, create=False) as workspace:
         for name, version, files, until in workspace.database.rows(
             "SELECT catalog, version, files, until FROM crowd_models WHERE model = ?", claims[:1]
         ):
@@ -29,4 +28,5 @@ def refit(path: Path, claims: Sequence[int]) -> None:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(10)
-    refit(Path(sys.argv[1]), [int(claim) for claim in sys.argv[2:]])
+    refit(database := Path(sys.argv[1]), [int(claim) for claim in sys.argv[2:]])
+    error_log(database).unlink(missing_ok=True)

@@ -4,13 +4,9 @@ A small crowd is fitted on the spot, so that the last visitor counts. A big one 
 model that was ready when the session began, and another process fits the next.
 """
 
-import subprocess
-import sys
-import threading
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 
 from catalog.model import Catalog
 from engine.crowd.collecting import collect
@@ -21,6 +17,7 @@ from engine.store.database import Database
 from engine.store.models import Entry, ModelSeries
 from engine.store.ratings import ImportedRatings
 from engine.strategies import crowd_fits
+from engine.workspace.background import start_refit
 
 SMALL_LOG = 600  # answers
 SMALL_IMPORT = 10_000  # rows
@@ -113,20 +110,7 @@ class StoredCrowd(Crowd):
                 if series.is_being_fitted():
                     return
                 claims = [self._series(each).claim(moment) for each in crowd_fits()]
-            _start_refit(self._database.path, claims)
+            start_refit(self._database.path, claims)
 
     def _series(self, fit: Fit) -> ModelSeries:
         return ModelSeries(self._database, self.catalog, fit, self._files)
-
-
-def _start_refit(database: Path, claims: list[int]) -> None:
-    """A process, since a thread would slow the answers and die with a short session."""
-    refit = subprocess.Popen(
-        [sys.executable, "-m", "engine.workspace.refit", database.absolute(), *map(str, claims)],
-        cwd=Path(__file__).parents[2],  # never the user's folder, where `engine` could be anything
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    threading.Thread(target=refit.wait, daemon=True).start()

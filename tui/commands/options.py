@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from catalog.errors import UserError
+from catalog.text import plain
 
 if TYPE_CHECKING:
     from engine.workspace.workspace import Workspace
@@ -36,9 +37,13 @@ def given_database() -> Path | None:
 
 def open_workspace(create: bool = True) -> "Workspace":
     """The workspace, which closes with the command. One that adds nothing creates no database."""
+    from engine.workspace.background import failure_note
     from engine.workspace.workspace import Workspace
 
-    return click.get_current_context().with_resource(Workspace(given_database(), create))
+    workspace = click.get_current_context().with_resource(Workspace(given_database(), create))
+    if note := failure_note(workspace.database.path):
+        click.echo(plain(f"pickwise: {note}"), err=True)
+    return workspace
 
 
 def assignments(option: str, typed: Iterable[str]) -> dict[str, str]:

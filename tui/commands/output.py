@@ -11,7 +11,7 @@ from catalog.text import plain
 def print_json(value: object) -> None:
     import msgspec
 
-    click.echo(msgspec.json.format(msgspec.json.encode(value)).decode())
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))  # as bytes: UTF-8 in any locale
 
 
 def print_table(

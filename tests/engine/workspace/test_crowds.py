@@ -52,7 +52,7 @@ def refits(monkeypatch):
     held = []
     monkeypatch.setattr(stored_crowd, "SMALL_LOG", 0)
     monkeypatch.setattr(stored_crowd, "_REST", stored_crowd.timedelta())
-    monkeypatch.setattr(stored_crowd, "_start_refit", lambda *claim: held.append(claim))
+    monkeypatch.setattr(stored_crowd, "start_refit", lambda *claim: held.append(claim))
     return held
 
 
