@@ -6,13 +6,17 @@ from typing import Annotated, Any, BinaryIO, get_args
 import msgspec
 
 from catalog.errors import UserError, unknown
-from engine.sessions.log import Action, Answer, Options
+from engine.sessions.log import Action, Answer, Options, Seed
+from engine.sessions.results import Explain, results_of, shortlist_of
 from engine.sessions.session import Session
-from engine.workspace.sessions import resume_session, start_session
+from engine.sessions.sorting import questions_left
+from engine.workspace.sessions import next_turn, resume_group, resume_session, start_session
 from engine.workspace.workspace import Workspace
 
 LONGEST_LINE = 32_000_000  # bytes: room for a million ids in `among`
-_COMMANDS = (*get_args(Action), "resume", "ranking", "insight", "bookmark")
+_COMMANDS = (
+    *get_args(Action), "resume", "next", "bookmark", "insight", "ranking", "results", "shortlist",
+)  # fmt: skip
 
 Reply = dict[str, Any]
 
@@ -21,8 +25,22 @@ class _Resume(msgspec.Struct, forbid_unknown_fields=True):
     session: str | None = None
 
 
+class _Next(msgspec.Struct, forbid_unknown_fields=True):
+    user: str | None = None
+    seed: Seed | None = None
+
+
+class _Steer(msgspec.Struct, forbid_unknown_fields=True):
+    only: list[str] | None = None
+    query: dict[str, Any] | None = None
+
+
 class _Ranking(msgspec.Struct, forbid_unknown_fields=True):
     top: Annotated[int, msgspec.Meta(ge=0)] | None = None
+
+
+class _Results(_Ranking):
+    sessions: list[str] = []
 
 
 class _Bookmark(msgspec.Struct, forbid_unknown_fields=True):
@@ -32,9 +50,10 @@ class _Bookmark(msgspec.Struct, forbid_unknown_fields=True):
 class Driver:
     """Serves any number of sessions, in turn."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, explain: Explain | None = None) -> None:
         self._workspace = workspace
-        self._session: Session | None = None
+        self._explain = explain
+        self._open: Session | None = None
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
         for line in _lines(requests):
@@ -53,35 +72,48 @@ class Driver:
             return {"error": f"Send one JSON object a line, in UTF-8: {error}"}
 
     def _handle(self, request: dict[str, Any]) -> Reply:
-        command = request.pop("do", None)
+        command, workspace = request.pop("do", None), self._workspace
         if command not in _COMMANDS:
             raise unknown('"do"', command, _COMMANDS)
-        if command == "start":
-            reference = request.pop("catalog", None)
-            if not isinstance(reference, str):
-                raise UserError('start needs a catalog, such as "catalog": "whisky".')
-            options = msgspec.convert(request, Options)
-            self._session = start_session(
-                self._workspace, self._workspace.catalogs.open(reference), options
-            )
-        elif command == "resume":
-            self._session = resume_session(
-                self._workspace, msgspec.convert(request, _Resume).session
-            )
-        if (session := self._session) is None:
+        match command:
+            case "start":
+                if not isinstance(reference := request.pop("catalog", None), str):
+                    raise UserError('start needs a catalog, such as "catalog": "whisky".')
+                options = msgspec.convert(request, Options)
+                self._open = start_session(workspace, workspace.catalogs.open(reference), options)
+            case "resume":
+                self._open = resume_session(workspace, msgspec.convert(request, _Resume).session)
+            case "next":
+                person = msgspec.convert(request, _Next)
+                self._open = next_turn(workspace, self._session, person.user, person.seed)
+            case "ranking":
+                return {"ranking": self._session.ranking(msgspec.convert(request, _Ranking).top)}
+            case "results":
+                asked = msgspec.convert(request, _Results)
+                group = resume_group(workspace, asked.sessions) or self._session.group
+                return dict(msgspec.to_builtins(results_of(group, asked.top, self._explain)))
+            case "shortlist":
+                marked = workspace.bookmarks.items(self._session.header)
+                return dict(msgspec.to_builtins(shortlist_of(self._session, marked, self._explain)))
+            case "insight":
+                return _state(self._session) | _insight(self._session)
+            case "bookmark":
+                session, item = self._session, msgspec.convert(request, _Bookmark).item
+                name = session.catalog.names[session.catalog.row(item)]
+                is_marked = workspace.bookmarks.toggle(session.header, item, name)
+                return _state(session) | {"bookmarked": is_marked}
+            case "steer":
+                wishes = msgspec.convert(request, _Steer)
+                self._session.steer(wishes.only, wishes.query)
+            case _:
+                self._session.answer(msgspec.convert({"do": command, **request}, Answer))
+        return _state(self._session)
+
+    @property
+    def _session(self) -> Session:
+        if self._open is None:
             raise UserError("No session is open. Send start or resume first.")
-        if command == "ranking":
-            return {"ranking": session.ranking(msgspec.convert(request, _Ranking).top)}
-        if command == "insight":
-            return _state(session) | {"insight": _insight(session)}
-        if command == "bookmark":
-            item = msgspec.convert(request, _Bookmark).item
-            name = session.catalog.names[session.catalog.row(item)]
-            marked = self._workspace.bookmarks.toggle(session.header, item, name)
-            return _state(session) | {"bookmarked": marked}
-        if command not in ("start", "resume"):
-            session.answer(msgspec.convert({"do": command, **request}, Answer))
-        return _state(session)
+        return self._open
 
 
 def _whole(value: object) -> object:
@@ -90,16 +122,18 @@ def _whole(value: object) -> object:
 
 
 def _state(session: Session) -> Reply:
-    return {"session": session.id, **msgspec.structs.asdict(session.display)}
+    display = msgspec.structs.asdict(session.display)
+    return {"session": session.id, **display, "questions_left": questions_left(session)}
 
 
-def _insight(session: Session) -> Reply | None:
-    if (insight := session.insight()) is None:
-        return None
-    return vars(insight) | {
+def _insight(session: Session) -> Reply:
+    insight, wanted = session.insight(), session.wanted
+    learned = insight and vars(insight) | {
         "favourite": session.catalog.ids[insight.favourite],
         "leanings": [leaning._asdict() for leaning in insight.leanings],
     }
+    set_aside = msgspec.to_builtins(list(session.set_aside.values()))
+    return {"insight": learned, "only": wanted.only, "query": wanted.query, "set_aside": set_aside}
 
 
 def _lines(requests: BinaryIO) -> Iterator[bytes]:

@@ -2,8 +2,10 @@
 
 import secrets
 from collections.abc import Collection, Mapping
+from typing import Any
 
 import numpy as np
+from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
 from catalog.arrays import Mask
@@ -14,9 +16,17 @@ from catalog.search import find_item
 from catalog.text import by_code, match_name, plain
 from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Answer, Options
 from engine.sessions.wishes import checked_query
-from engine.strategies import strategy_for
+from engine.strategies import DEFAULT, load_strategy, strategy_for
 
 _LONGEST_NAME = 200
+
+
+def options_from(strategy: str | type = DEFAULT, **fields: Any) -> Options:
+    """Options as Python code gives them, with their types checked. Raises UserError."""
+    try:
+        return convert({"strategy": load_strategy(strategy), **fields}, Options)
+    except ValidationError as error:
+        raise UserError(f"Can't start with these options: {error}.") from None
 
 
 def checked(catalog: Catalog, options: Options, free_factors: Collection[str] = ()) -> Options:

@@ -16,7 +16,7 @@ from engine.evidence import Context, Direction, Evidence, Mode
 from engine.sessions.answers import checked_answer
 from engine.sessions.log import SETTING_ASIDE, Answer, Display, Header, Options, Origin, Step
 from engine.sessions.progress import Progress, Scope
-from engine.sessions.scope import checked
+from engine.sessions.scope import checked, options_from
 from engine.strategies import DEFAULT, strategy_class
 from engine.strategies.protocol import Card, Insight, Phase, Setting, Strategy, Turn
 
@@ -82,6 +82,11 @@ class Session:
         """A session that lives only in memory, and so can affect no other."""
         return cls(catalog, new_header(catalog, options), background)
 
+    @classmethod
+    def start(cls, catalog: Catalog, strategy: str | type = DEFAULT, **options: Any) -> "Session":
+        """A session in memory. `options` are the fields of `Options`."""
+        return cls.unsaved(catalog, options_from(strategy, **options))
+
     @property
     def id(self) -> str:
         return self.header.id
@@ -120,6 +125,11 @@ class Session:
     @property
     def goal(self) -> str | None:
         return self.wanted.goal
+
+    @property
+    def group(self) -> list["Session"]:
+        """The sessions of those who decide together, ending with this one."""
+        return [*self.earlier_turns, self]
 
     @property
     def can_undo(self) -> bool:

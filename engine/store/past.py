@@ -7,9 +7,10 @@ from msgspec import Struct, convert, json
 from engine.evidence import Context, Mode
 from engine.sessions.log import Action, Answer, Header
 from engine.store.database import Database
+from engine.store.profiles import IS_THEIRS
 
 # People and simulated people never share a past. The + keeps SQLite on the index of users.
-_THEIRS = "user = :user AND learn AND (+origin = 'simulated') = :simulated"
+_THEIRS = f"{IS_THEIRS} AND learn AND (+origin = 'simulated') = :simulated"
 _EARLIER = f"{_THEIRS} AND +catalog = :catalog AND started < :started AND +origin != 'profile'"
 
 
@@ -74,6 +75,16 @@ class Past:
             self._values,
         )
         return [item for (item,) in rows]
+
+
+def last_sessions(database: Database, user: str) -> dict[str, str]:
+    """The id of a profile's latest session on each catalog, latest first."""
+    rows = database.rows(
+        f"SELECT catalog, session, max(started) FROM sessions WHERE {_THEIRS}"
+        " GROUP BY catalog ORDER BY 3 DESC",
+        {"user": user, "simulated": False},
+    )
+    return {catalog: session for catalog, session, _ in rows}
 
 
 def set_aside(database: Database, user: str, apart_from: Header | None = None) -> list[Mark]:

@@ -1,11 +1,12 @@
 """What a profile said before a session began."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import msgspec
 
 from catalog.model import Catalog
-from engine.crowd.collecting import Row
+from engine.crowd.collecting import Row, as_items
 from engine.crowd.opinions import Crowd
 from engine.evidence import Choice, Evidence, Rating, Tie
 from engine.sessions.log import Header
@@ -47,10 +48,11 @@ def profile_background(
 def _as_evidence(catalog: Catalog, opinions: Sequence[Row]) -> Iterator[Evidence]:
     rows = catalog.rows
     for _, item, other, tie, written, stars in dict.fromkeys(opinions):
-        context = msgspec.json.decode(written)
+        given: dict[str, Any] = {"mode": "compare", "context": msgspec.json.decode(written)}
+        others = tuple(rows[each] for each in as_items(other) if each in rows)
         if item in rows and stars is not None:
-            yield Rating(rows[item], stars, mode="compare", context=context)
-        elif item in rows and other in rows and tie:
-            yield Tie((rows[item], rows[other]), mode="compare", context=context)
-        elif item in rows and other in rows:
-            yield Choice(rows[item], (rows[other],), mode="compare", context=context)
+            yield Rating(rows[item], stars, **given)
+        elif item in rows and others:
+            yield (
+                Tie((rows[item], *others), **given) if tie else Choice(rows[item], others, **given)
+            )

@@ -1,16 +1,13 @@
 """Starting and resuming sessions that live in the store."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
 from catalog.model import Catalog
-from engine.crowd.opinions import Crowd
 from engine.evidence import Traits
-from engine.sessions.log import Answer, Header, Options, Origin, Step
-from engine.sessions.session import Background, Session, new_header
-from engine.store.past import Mark
+from engine.sessions.log import Header, Options, Origin, Step
+from engine.sessions.session import Background, Save, Session, new_header
 from engine.workspace.past import profile_background
 from engine.workspace.workspace import Workspace
 
@@ -31,8 +28,15 @@ def resume_session(
 ) -> Session:
     """Reopen a session by its id or the start of it; by default, the one last answered."""
     header = workspace.sessions.header(session or workspace.sessions.latest(user))
-    catalog = workspace.catalogs.version(header.catalog, header.version)
-    return _open(workspace, catalog, header, workspace.sessions.steps(header.id))
+    return _open(
+        workspace, catalog_of(workspace, header), header, workspace.sessions.steps(header.id)
+    )
+
+
+def resume_group(workspace: Workspace, sessions: Sequence[str]) -> list[Session]:
+    """Reopen each of these sessions, once however often it is named."""
+    ids = dict.fromkeys(workspace.sessions.header(typed).id for typed in sessions)
+    return [resume_session(workspace, session) for session in ids]
 
 
 def next_turn(
@@ -41,32 +45,28 @@ def next_turn(
     """Another person's session on the same catalog and limits, with none of the wishes."""
     options = replace(session.wanted, user=user, seed=seed, query={}, like=None, traits=Traits())
     turn = start_session(workspace, session.catalog, options, session.header.origin)
-    turn.earlier_turns = (*session.earlier_turns, session)
+    turn.earlier_turns = session.group
     return turn
 
 
-def restore_item(workspace: Workspace, user: str, mark: Mark) -> None:
-    """Take back what a profile set aside. That is an answer, so it gets a session of its own."""
-    earlier = workspace.sessions.header(mark.session)
-    catalog = workspace.catalogs.version(earlier.catalog, earlier.version)
-    header = new_header(catalog, Options(strategy="mlt", user=user), "profile")
-    background = Background(Crowd(catalog), set_aside={mark.item: mark.answer})
-    with workspace.database.writing():
-        session = Session(catalog, header, background, save=partial(_save, workspace, catalog))
-        session.answer(Answer("restore", mark.item))
+def catalog_of(workspace: Workspace, header: Header) -> Catalog:
+    return workspace.catalogs.version(header.catalog, header.version)
 
 
 def _open(workspace: Workspace, catalog: Catalog, header: Header, steps: Sequence[Step]) -> Session:
     background = background_of(workspace, catalog, header)
-    return Session(catalog, header, background, steps, partial(_save, workspace, catalog))
+    return Session(catalog, header, background, steps, saving(workspace, catalog))
 
 
-def _save(workspace: Workspace, catalog: Catalog, header: Header, step: Step) -> None:
-    with workspace.database.writing():
-        if step.number == 0:
-            workspace.catalogs.keep(catalog)
-            workspace.sessions.begin(header)
-        workspace.sessions.append(header, step)
+def saving(workspace: Workspace, catalog: Catalog) -> Save:
+    def save(header: Header, step: Step) -> None:
+        with workspace.database.writing():
+            if step.number == 0:
+                workspace.catalogs.keep(catalog)
+                workspace.sessions.begin(header)
+            workspace.sessions.append(header, step)
+
+    return save
 
 
 def background_of(workspace: Workspace, catalog: Catalog, header: Header) -> Background:

@@ -1,13 +1,16 @@
 """`pickwise drive`."""
 
 import sys
+from contextlib import redirect_stdout
 
 import click
 
 from tui.commands.options import database_option, open_workspace
+from tui.commands.session_options import strategy_file_option
 
 
 @click.command()
+@strategy_file_option
 @database_option
 def drive() -> None:
     """Run the engine over JSON lines, for scripts.
@@ -19,5 +22,8 @@ def drive() -> None:
       {"do": "ranking", "top": 5}
     """
     from engine.drive import Driver
+    from tui.phrases.reasons import reasons
 
-    Driver(open_workspace()).serve(sys.stdin.buffer, sys.stdout.buffer)
+    replies = sys.stdout.buffer
+    with redirect_stdout(sys.stderr):  # an outside strategy may print
+        Driver(open_workspace(), reasons).serve(sys.stdin.buffer, replies)

@@ -1,4 +1,4 @@
-"""`pickwise`, `find`, `compare` and `resume`: the commands that open the app."""
+"""`pickwise`, `find`, `compare`, `resume` and `join`: the commands that open the app."""
 
 import gc
 import os
@@ -12,7 +12,8 @@ import click
 
 from catalog.collector import collector_paused
 from catalog.errors import UserError
-from tui.commands.options import assignments, database_option, given_database, open_workspace
+from tui.commands.options import assignments, database_option, open_workspace
+from tui.commands.session_options import strategy_file_option, user_option
 
 if TYPE_CHECKING:
     from engine.evidence import Mode
@@ -26,13 +27,8 @@ def complete_catalog(context: click.Context, _: click.Parameter, typed: str) -> 
     """Catalog names, or else file names. Never makes a database."""
     from click.shell_completion import CompletionItem
 
-    from catalog.bundled import bundled_names
-    from engine.store.location import database_path
-
-    names = bundled_names()
     with context:
-        if database_path(given_database()).exists():
-            names = [listing.name for listing in open_workspace().catalogs.listings()]
+        names = [listing.name for listing in open_workspace(create=False).catalogs.listings()]
     found = [CompletionItem(name) for name in names if name.startswith(typed)]
     return found or [CompletionItem(typed, type="file")]
 
@@ -47,14 +43,18 @@ def _session_options(command: Callable[..., None]) -> Callable[..., None]:
     options = [
         click.argument("catalog", default="whisky", shell_complete=complete_catalog),
         click.option(
+            "-s",
             "--strategy",
             default="belief",
             metavar="NAME",
-            help="How cards are chosen. Default: belief.",
+            help="How cards are chosen: a name, or FILE.py:CLASS. Default: belief.",
         ),
         click.option("--like", metavar="ITEM", help="Start from something like this item."),
         click.option(
-            "--want", multiple=True, metavar="FEATURE=VALUE", help="A wish, such as smoke=4."
+            "--want",
+            multiple=True,
+            metavar="FEATURE=VALUE",
+            help="A wish, such as smoke=4 or price=low.",
         ),
         click.option(
             "--only", multiple=True, metavar="LIMIT", help="A hard limit, such as 'age<=15'."
@@ -71,7 +71,12 @@ def _session_options(command: Callable[..., None]) -> Callable[..., None]:
             metavar="FACTOR=CONDITION",
             help="Your situation, such as companion=family.",
         ),
-        click.option("--user", metavar="NAME", help="A profile, which remembers your taste."),
+        user_option("A profile, which remembers your taste."),
+        click.option(
+            "--no-learn",
+            is_flag=True,
+            help="Teach the crowd and the profile nothing, as for a test.",
+        ),
         click.option(
             "--seed",
             type=int,
@@ -118,7 +123,8 @@ def compare(**given: Any) -> None:
 
 @click.command()
 @click.argument("session", required=False)
-@click.option("--user", metavar="NAME", help="Go on with this profile's last session.")
+@user_option("Go on with this profile's last session.")
+@strategy_file_option
 @database_option
 @collector_paused()
 def resume(session: str | None, user: str | None) -> None:
@@ -128,10 +134,30 @@ def resume(session: str | None, user: str | None) -> None:
     """
     from engine.workspace.sessions import resume_session
 
-    workspace = open_workspace()
+    workspace = open_workspace(create=False)
     resumed = resume_session(workspace, session, user)
     need_terminal()
     _play(workspace, resumed)
+
+
+@click.command()
+@click.argument("sessions", nargs=-1, metavar="[SESSION]...")
+@user_option("Your own profile.")
+@strategy_file_option
+@database_option
+@collector_paused()
+def join(sessions: tuple[str, ...], user: str | None) -> None:
+    """Take your turn in deciding together.
+
+    You get the catalog and limits of the last SESSION named; by default, of the latest session.
+    """
+    from engine.workspace.sessions import next_turn, resume_group
+
+    workspace = open_workspace(create=False)
+    *earlier, last = resume_group(workspace, sessions or [workspace.sessions.latest()])
+    last.earlier_turns = earlier
+    need_terminal()
+    _play(workspace, next_turn(workspace, last, user))
 
 
 @collector_paused()
@@ -142,14 +168,19 @@ def _start(
     only: tuple[str, ...],
     near: str | None,
     context: tuple[str, ...],
+    strategy: str,
+    no_learn: bool,
     **plain: Any,
 ) -> None:
     from engine.sessions.log import Options
     from engine.sessions.scope import checked, eligible_items
+    from engine.strategies import load_strategy
     from engine.workspace.sessions import start_session
 
     options = Options(
         mode=mode,
+        strategy=load_strategy(strategy),
+        learn=not no_learn,
         query=assignments("--want", want),
         only=only if near is None else (*only, f"near {near}"),
         context=assignments("--context", context),
@@ -159,8 +190,8 @@ def _start(
     if sys.stderr.isatty() and _is_large_file(catalog):
         click.echo("Reading the file…", err=True)
     opened = workspace.catalogs.open(catalog)
-    options = checked(opened, options)
-    eligible_items(opened, options, options)  # a mistake in a limit comes before any other news
+    # A mistake in an option comes before any other news.
+    eligible_items(opened, checked(opened, options, workspace.ratings.factors(opened.name)))
     need_terminal()
     _play(workspace, start_session(workspace, opened, options))
 
@@ -195,13 +226,26 @@ def _farewell(workspace: "Workspace", session: "Session") -> str:
     import shlex
 
     from engine.store.location import database_path
+    from engine.strategies.outside import names_a_file
     from tui.phrases.items import full_name, subtitle
 
-    path = workspace.database.path
-    named = session.id + ("" if path == database_path() else f" --db {shlex.quote(str(path))}")
-    if session.display.choice is None:
-        return f"Saved. To go on: pickwise resume {named}"
-    row = session.catalog.row(session.display.choice)
-    about = subtitle(session.catalog, row)
-    choice = full_name(session.catalog, row) + (f" ({about})" if about else "")
-    return f"Your choice: {choice}\nThe whole ranking: pickwise results {named}"
+    def command(name: str, *sessions: "Session") -> str:
+        words = ["pickwise", name, *(each.id for each in sessions)]
+        if names_a_file(session.options.strategy):
+            words += ["-s", session.options.strategy]
+        if workspace.database.path != database_path():
+            words += ["--db", str(workspace.database.path)]
+        return shlex.join(words)
+
+    catalog, display = session.catalog, session.display
+    if display.choice is not None:
+        row = catalog.row(display.choice)
+        about = subtitle(catalog, row)
+        lines = [f"Your choice: {full_name(catalog, row)}" + (f" ({about})" if about else "")]
+    else:
+        lines = [f"Saved. To go on: {command('resume', session)}"]
+    if session.earlier_turns:
+        lines.append(f"The joint ranking: {command('results', *session.group)}")
+    elif display.done:
+        lines.append(f"The whole ranking: {command('results', session)}")
+    return "\n".join(lines)
