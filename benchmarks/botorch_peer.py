@@ -1,9 +1,8 @@
 """BoTorch's PairwiseGP with qEUBO beside `belief`, on the same dialogs, as Markdown.
 
-BoTorch is no dependency: run this in an environment of its own (docs/results-dialogs.md).
+BoTorch is no dependency: run this in an environment of its own (docs/results.md).
 """
 
-import argparse
 import time
 import warnings
 from collections.abc import Mapping, Sequence
@@ -20,16 +19,17 @@ from botorch.models.pairwise_gp import PairwiseGP, PairwiseLaplaceMarginalLogLik
 from botorch.sampling import SobolQMCNormalSampler
 from gpytorch.kernels import RBFKernel, ScaleKernel
 
-from benchmarks.dialogs import CATALOGS, open_catalog, print_markdown, verdict
+from benchmarks.data_sets import open_list, parser_with_data
+from benchmarks.dialogs import print_markdown
 from catalog.arrays import largest
 from catalog.kinds.column import Cell
 from catalog.model import Catalog
 from catalog.similarity import to_query
 from engine.lab.evaluation.dialogs.lengths import summarise
-from engine.lab.evaluation.dialogs.plan import Plan
-from engine.lab.evaluation.dialogs.play import Job, Outcome, Trial, cast_person, converse, play
+from engine.lab.evaluation.dialogs.play import Job, Played, Trial, cast_person, converse, play
 from engine.lab.evaluation.dialogs.queries import draw_queries
 from engine.lab.evaluation.parallel import parallel_map
+from engine.lab.evaluation.settings import DialogSettings
 from engine.sessions.log import Answer, Display
 from engine.simulated import PEOPLE
 from tui.commands.output import progress_bar
@@ -39,7 +39,6 @@ from tui.commands.output import progress_bar
 SETUPS = ("fixed", "fitted")
 LENGTH_SCALE, OUTPUT_SCALE = 0.45, 4.0  # the best of seven pairs, on ten dialogs of seed 7
 SAMPLES = 128
-FEWER_CYCLES, LESS_TIME = 2, 20
 
 
 def encode(catalog: Catalog) -> dict[str, np.ndarray]:
@@ -117,68 +116,65 @@ class Peer:
             return int(rows[worth(self.points[rows, None]).argmax()])
 
 
-def dialog(catalog: Catalog, plan: Plan, job: Job) -> Outcome:
+def dialog(catalog: Catalog, settings: DialogSettings, job: Job) -> Played:
     trial, query = job
     if trial.strategy not in SETUPS:
-        return play(catalog, plan, job)
+        return play(catalog, settings, job)
     torch.manual_seed(query.session_seed)
     person = cast_person(catalog, trial, query)
-    peer = Peer(catalog, trial.strategy, plan.k, person.hint(query.hint), person.eligible.copy())
-    return converse(person, peer.display, peer.respond, plan.cap)
+    peer = Peer(
+        catalog, trial.strategy, settings.k, person.hint(query.hint), person.eligible.copy()
+    )
+    return converse(person, peer.display, peer.respond, settings.cap)
 
 
-def timed(catalog: Catalog, plan: Plan, job: Job) -> tuple[Outcome, float]:
+def timed(catalog: Catalog, settings: DialogSettings, job: Job) -> tuple[Played, float]:
     """A dialog and its CPU seconds, on one thread."""
     torch.set_num_threads(1)
     warnings.simplefilter("ignore")  # BoTorch reports each time that it adds jitter
-    dialog(catalog, replace(plan, cap=2), job)  # so that neither side pays for first use
+    dialog(catalog, replace(settings, cap=2), job)  # so that neither side pays for first use
     began = time.process_time()
-    return dialog(catalog, plan, job), time.process_time() - began
+    return dialog(catalog, settings, job), time.process_time() - began
 
 
-def compare(catalog: Catalog, plan: Plan, person: str) -> list[list[object]]:
-    queries = draw_queries(catalog, plan)
+def compare(
+    catalog: Catalog, settings: DialogSettings, person: str, workers: int | None
+) -> list[list[object]]:
+    queries = draw_queries(catalog, settings)
     rows: list[list[object]] = []
-    figures = {}
-    for strategy in plan.strategies:
+    for strategy in settings.strategies:
         with progress_bar(f"{catalog.name}, {person}, {strategy}") as report:
             jobs = [(Trial(strategy, person), query) for query in queries]
-            results = parallel_map(partial(timed, catalog, plan), jobs, report)
+            results = parallel_map(partial(timed, catalog, settings), jobs, report, workers)
         outcomes, seconds = zip(*results, strict=True)
         lengths = summarise(outcomes)
         ms = 1000 * sum(seconds) / sum(outcome.cycles for outcome in outcomes)
-        figures[strategy] = np.array([lengths.cycles.mean, ms])
-        label, verdicts = "`belief`", ["", ""]
-        if strategy in SETUPS:
-            label = f"PairwiseGP, {strategy}"
-            ratios = zip(
-                figures[strategy] / figures["belief"], (FEWER_CYCLES, LESS_TIME), strict=True
-            )
-            verdicts = [f"{ratio:.1f}×: {verdict(ratio >= wanted)}" for ratio, wanted in ratios]
-        measured = [lengths.cycles.text(), lengths.capped, f"{ms:.1f}"]
-        rows.append([catalog.name, person, label, *measured, *verdicts])
+        label = f"PairwiseGP, {strategy}" if strategy in SETUPS else strategy
+        rows.append(
+            [catalog.name, person, label, lengths.cycles.text(), lengths.capped, f"{ms:.1f}"]
+        )
     return rows
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--catalogs", nargs="+", choices=CATALOGS, default=CATALOGS)
+    parser = parser_with_data(__doc__)
+    parser.add_argument("--lists", nargs="+", default=("whisky", "travel"))
     parser.add_argument("--people", nargs="+", choices=PEOPLE, default=("steady",))
     parser.add_argument("--setups", nargs="+", choices=SETUPS, default=SETUPS)
     parser.add_argument("--queries", type=int, default=30)
     parser.add_argument("--cap", type=int, default=40)
-    parser.add_argument("--seed", type=int, default=Plan.seed)
     chosen = parser.parse_args(arguments)
     strategies = ("belief", *chosen.setups)
-    plan = Plan(strategies=strategies, queries=chosen.queries, cap=chosen.cap, seed=chosen.seed)
-    print(f"{plan.queries} dialogs each, k = {plan.k}, cap {plan.cap}, seed {plan.seed}.\n")
+    settings = DialogSettings(
+        strategies=strategies, queries=chosen.queries, cap=chosen.cap, seed=chosen.seed
+    )
+    print(f"{chosen.queries} dialogs each, cap {chosen.cap}, seed {chosen.seed}.\n")
     headers = ["Catalog", "Person", "Method", "Cycles", "Capped", "CPU ms a cycle"]
-    headers += [f"{FEWER_CYCLES}× fewer cycles", f"{LESS_TIME}× less time"]
     rows = (
         row
-        for catalog in map(open_catalog, chosen.catalogs)
+        for name in chosen.lists
         for person in chosen.people
-        for row in compare(catalog, plan, person)
+        for row in compare(open_list(chosen.data, name), settings, person, chosen.workers)
     )
     print_markdown(headers, rows)
 

@@ -1,54 +1,28 @@
 """Held-out real people on four public data sets, with choix's Bradley-Terry as an outside peer.
 
-Prints the Markdown tables of docs/results-people.md.
+Prints Markdown for docs/results.md.
 """
 
-import argparse
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 import choix
 import numpy as np
 
+from benchmarks.data_sets import open_with_opinions, parser_with_data
 from benchmarks.dialogs import print_markdown
-from catalog.importing import import_file
 from catalog.model import Catalog
 from engine.crowd.collecting import overall_ratings
 from engine.crowd.opinions import Model, Opinions
-from engine.lab.evaluation.people.methods import Visit, known_methods
-from engine.lab.evaluation.people.replay import FINDERS, FLIP_RATES, Plan
+from engine.lab.evaluation.people.methods import Briefing, choose_methods
+from engine.lab.evaluation.people.replay import FLIP_RATES, ReplaySettings
 from engine.lab.evaluation.people.results import evaluate_people
 from engine.lab.evaluation.people.tables import by_questions, headlines
-from engine.ratings.adding import add_ratings
-from engine.ratings.columns import Naming
 from engine.sessions.log import Answer
-from engine.workspace.workspace import Workspace
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-DATA_SETS = {  # folder: its items (None where the ratings make the catalog) and its opinions
-    "whisky-ratings": ("items.csv", "ratings.csv"),
-    "sts": (None, "Data_STS.csv"),
-    "mexico-restaurants": ("geoplaces2.csv", "rating_final.csv"),
-    "car-pairs": ("items1.csv", "prefs1.csv"),
-}
+DATA_SETS = ("whisky-ratings", "sts", "mexico-restaurants", "car-pairs")
 _RIVALS = 5  # pairs drawn for each rating
 _CROWD_RIDGE = 1.0
 _OWN_RIDGE = 0.5
-
-
-def load(name: str) -> tuple[Catalog, Opinions]:
-    """A data set, imported as a user would import it."""
-    items, opinions = DATA_SETS[name]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Workspace(Path(folder) / "people.db") as workspace,
-    ):
-        if items:
-            workspace.catalogs.add(import_file(DATA / name / items, name).catalog)
-        add_ratings(workspace, DATA / name / opinions, name, Naming())
-        catalog = workspace.catalogs.open(name)
-        return catalog, workspace.crowds.opinions(catalog)
 
 
 def fit_strengths(catalog: Catalog, opinions: Opinions) -> Model:
@@ -70,10 +44,10 @@ class BradleyTerry:
     choix does not choose questions, so this asks about the best two that have not met.
     """
 
-    def __init__(self, visit: Visit) -> None:
-        self._rows = visit.fold.catalog.rows
-        self._among = visit.among
-        self._crowd = visit.fold.crowd.model(fit_strengths)["strength"]
+    def __init__(self, briefing: Briefing) -> None:
+        self._rows = briefing.fold.catalog.rows
+        self._among = briefing.among
+        self._crowd = briefing.fold.crowd.model(fit_strengths)["strength"]
         self._own: dict[str, float] = {}
         self._wins: list[tuple[str, str]] = []
         self._met: set[frozenset[str]] = set()
@@ -98,24 +72,19 @@ class BradleyTerry:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    methods = known_methods() | {"bradley-terry": BradleyTerry}
-    names = list(dict.fromkeys([*methods, *FINDERS]))
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", nargs="+", choices=DATA_SETS, default=list(DATA_SETS))
-    parser.add_argument("--methods", nargs="+", choices=names, default=names)
+    parser = parser_with_data(__doc__)
+    parser.add_argument("--ratings", nargs="+", default=DATA_SETS, help="folders with opinions")
+    parser.add_argument("--methods", nargs="+", default=(), help="besides bradley-terry")
     parser.add_argument("--answers", nargs="+", choices=FLIP_RATES, default=list(FLIP_RATES))
     parser.add_argument("--questions", type=int, default=15)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--workers", type=int)
     parser.add_argument("--curves", action="store_true", help="also by number of questions")
     asked = parser.parse_args(arguments)
-    plan = Plan(
-        {name: methods[name] for name in asked.methods if name in methods},
-        [name for name in FINDERS if name in asked.methods],
-        *(asked.answers, asked.questions, asked.seed),
-    )
-    for name in asked.data:
-        results = evaluate_people(*load(name), plan, workers=asked.workers)
+    methods, finders = choose_methods(asked.methods)
+    methods["bradley-terry"] = BradleyTerry
+    settings = ReplaySettings(methods, finders, asked.answers, asked.questions, asked.seed)
+    for name in asked.ratings:
+        data = open_with_opinions(asked.data, name)
+        results = evaluate_people(*data, settings, workers=asked.workers)
         print(
             f"### {name}\n\n{results.people} people, {results.fewest_items} items or more each.\n"
         )

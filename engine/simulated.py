@@ -9,11 +9,11 @@ They see only the catalog and the displays, and a strategy sees only their answe
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 
-from catalog.arrays import ALL, Floats, Ints, Mask
+from catalog.arrays import ALL, Floats, Ints, Mask, largest
+from catalog.directions import roles
 from catalog.kinds.column import Cell, Column
 from catalog.kinds.ordered import Ordered
 from catalog.measures import Closeness, Measure
@@ -28,7 +28,6 @@ _IMPERCEPTIBLE = 1e-6
 class Person:
     """Always picks the item most similar to their target, by the catalog's own similarity."""
 
-    shares_view: ClassVar[bool] = True  # whether they are one of the paper's two users
     noise = 0.0  # each judgement is off by up to this share of itself
     enough = 1.0  # the share of their target's appeal that satisfies them
 
@@ -85,6 +84,12 @@ class Person:
         """An item that they can't tell from their target counts as their target."""
         return bool(self.appeal[row] >= self.enough * self.appeal[self.target] - _IMPERCEPTIBLE)
 
+    def regret(self, row: int) -> float:
+        """How much worse an item is than their best: 0 for the best, 1 for a blind choice."""
+        among = self.appeal[self.eligible]
+        blind = among.max() - among.mean()
+        return float((among.max() - self.appeal[row]) / blind) if blind > _IMPERCEPTIBLE else 0.0
+
     def found(self, rows: Ints) -> int | None:
         best = int(rows[np.argmax(self.appeal[rows])])
         return best if self.is_content_with(best) else None
@@ -120,16 +125,12 @@ class Noisy(Person):
 class PrivateWeights(Person):
     """Scales each of the catalog's weights by an exponential draw, fixed for the dialog."""
 
-    shares_view = False
-
     def weights(self, usual: Floats) -> Floats:
         return usual * self.rng.exponential(size=len(usual))
 
 
 class Narrow(Person):
     """Attends equally to two or three of the target's features, and to no others."""
-
-    shares_view = False
 
     def weights(self, usual: Floats) -> Floats:
         noticed = self.rng.permutation(np.flatnonzero(usual))[: self.rng.integers(2, 4)]
@@ -138,8 +139,6 @@ class Narrow(Person):
 
 class ByPercentile(Person):
     """Judges numbers and ordinals by how many items lie between two values."""
-
-    shares_view = False
 
     def measure(self, column: Column) -> Measure:
         return Closeness(column.percentiles) if isinstance(column, Ordered) else column.measures[0]
@@ -151,11 +150,8 @@ class Linear(Person):
     Their target is whichever eligible item comes out best, not the one that they were given.
     """
 
-    shares_view = False
-
     def aim_at(self, target: int) -> None:
-        worths = [c.feature.weight * self._worth(c) for c in self.catalog.compared]
-        self.parts = np.reshape(worths, (len(worths), len(self.catalog)))
+        self.parts = np.reshape(self.worths(), (-1, len(self.catalog)))
         total = self.parts.sum(axis=0)
         self.appeal = (total - total.min()) / (np.ptp(total) or 1.0)
         self._best_first = np.argsort(np.where(self.eligible, -self.appeal, np.inf), kind="stable")
@@ -166,19 +162,76 @@ class Linear(Person):
         cells = self.catalog.cells(int(self._best_first[:2][-1]))
         return {name: cells[name] for name in suggested if name in cells}
 
+    def worths(self) -> list[Floats]:
+        """What each feature adds to each item's utility."""
+        columns = self.catalog.compared
+        return [c.feature.weight * self.random_worth(c) * self.rng.normal() for c in columns]
+
+    def random_worth(self, column: Column) -> Floats:
+        axes = column.coordinates()
+        return _standardised(axes @ self.rng.normal(size=axes.shape[1]), column)
+
+
+class Buyer(Linear):
+    """Trades a few features off against each other, and picks with logit noise.
+
+    They care about two to six features, unequally, and about those with a better end three times
+    as often as about others. There they mostly want the usual end. Of any other number they want
+    one end or some item's value.
+    """
+
+    usual_direction = 0.85
+    decisiveness = 3.0  # the standard deviation of utility across the catalog, in logit units
+
+    def worths(self) -> list[Floats]:
+        columns, directed = self.catalog.compared, self.catalog.derived(roles)
+        odds = np.array([3.0 if column.name in directed else 1.0 for column in columns])
+        cared = largest(
+            np.log(odds) + self.rng.gumbel(size=len(odds)), int(self.rng.integers(2, 7))
+        )
+        worths = np.zeros((len(columns), len(self.catalog)))
+        for at in cared:
+            worths[at] = self.rng.gamma(2) * self._worth(columns[at])
+        return list(self.decisiveness * worths / (worths.sum(axis=0).std() or 1.0))
+
+    def judge(self, rows: Ints) -> Floats:
+        span = np.ptp(self.parts.sum(axis=0)) or 1.0
+        return self.appeal[rows] + self.rng.gumbel(size=len(rows)) / span
+
     def _worth(self, column: Column) -> Floats:
-        """Scaled so that no kind of feature outweighs another. A missing cell counts as average."""
-        axes = column.coordinates()[column.known]
-        raw = axes @ self.rng.normal(size=axes.shape[1])
-        worth = np.zeros(len(self.catalog))
-        worth[column.known] = (raw - raw.mean()) / (raw.std() or 1.0) * self.rng.normal()
-        return worth
+        if role := self.catalog.derived(roles).get(column.name):
+            sign = role[1] if self.rng.random() < self.usual_direction else -role[1]
+            return sign * _standardised(column.coordinates()[:, 0], column)
+        if column.positions is not None and self.rng.random() < 0.5:
+            ideal = self.rng.choice(column.positions[column.known])
+            return _standardised(-np.abs(column.positions - ideal), column)
+        return self.random_worth(column)
+
+
+class MeasuredBuyer(Buyer):
+    """A buyer whose utilities come from a real person's answers. A steady one never errs."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        utilities: Floats,
+        rng: np.random.Generator,
+        eligible: Mask | None = None,
+        steady: bool = False,
+    ) -> None:
+        self._utilities, self._steady = utilities, steady
+        super().__init__(catalog, 0, rng, eligible)
+
+    def worths(self) -> list[Floats]:
+        return [self._utilities]
+
+    def judge(self, rows: Ints) -> Floats:
+        return self.appeal[rows] if self._steady else super().judge(rows)
 
 
 class Clumsy(Person):
     """One pick in ten lands on another card than the one that they meant."""
 
-    shares_view = False
     slips = 0.1
 
     def choose(self, rows: Ints) -> int:
@@ -190,7 +243,6 @@ class Clumsy(Person):
 class Fickle(Person):
     """Accepts nothing for three picks, then wants a random item that has not been shown."""
 
-    shares_view = False
     picks_before_change = 3
 
     @cached_property
@@ -210,6 +262,12 @@ class Fickle(Person):
         return super().found(rows) if len(self._displays) > self.picks_before_change else None
 
 
+def _standardised(worth: Floats, column: Column) -> Floats:
+    """Scaled so that no kind of feature outweighs another. A missing cell counts as average."""
+    known = worth[column.known]
+    return np.where(column.known, (worth - known.mean()) / (known.std() or 1.0), 0.0)
+
+
 PEOPLE: dict[str, type[Person]] = {
     "steady": Person,
     "noisy": Noisy,
@@ -219,4 +277,5 @@ PEOPLE: dict[str, type[Person]] = {
     "linear": Linear,
     "clumsy": Clumsy,
     "fickle": Fickle,
+    "buyer": Buyer,
 }

@@ -7,7 +7,7 @@ from catalog.similarity import between
 from engine.evidence import Critique
 from engine.sessions.log import Answer, Display, Options
 from engine.sessions.session import Session
-from engine.simulated import PEOPLE
+from engine.simulated import PEOPLE, MeasuredBuyer
 from engine.strategies.critiquing import satisfying
 
 
@@ -90,6 +90,33 @@ def test_a_linear_taste_wants_an_eligible_extreme_and_hints_at_the_next(line):
     eligible = np.arange(11) < 10
     people = [cast("linear", line, 5, seed, eligible) for seed in range(10)]
     assert {(p.target, p.hint({"x": 5.0})["x"]) for p in people} == {(0, 1.0), (9, 8.0)}
+
+
+def test_regret_is_0_for_the_best_and_1_for_a_blind_choice(line):
+    person = cast("steady", line)  # the mean appeal is 0.5
+    assert [person.regret(row) for row in (0, 1, 5, 10)] == pytest.approx([0, 0.2, 1, 2], abs=1e-6)
+    person.eligible = np.arange(11) >= 8
+    assert [person.regret(row) for row in (8, 9)] == pytest.approx([0, 1], abs=1e-5)
+
+
+def test_most_buyers_want_the_usual_end_but_not_all(make_catalog):
+    catalog = make_catalog(price=("number", [3.0, 1.0, 9.0, 5.0]))
+    targets = Counter(cast("buyer", catalog, seed=seed).target for seed in range(400))
+    assert set(targets) == {1, 2}
+    assert targets[1] / 400 == pytest.approx(0.85, abs=0.05)
+
+
+def test_a_buyer_cares_about_some_features_only(whisky):
+    buyers = [cast("buyer", whisky, seed=seed) for seed in range(40)]
+    assert {int(buyer.parts.any(axis=1).sum()) for buyer in buyers} == {2, 3, 4, 5, 6}
+    assert buyers[0].parts.sum(axis=0).std() == pytest.approx(3)
+
+
+@pytest.mark.parametrize(("steady", "shares"), [(False, [0.1, 0.3, 0.6]), (True, [0, 0, 1])])
+def test_a_buyer_picks_by_the_logit_of_their_utilities(line, steady, shares):
+    utilities = np.log([1, 3, 6, *[50] * 8])
+    found = picks(MeasuredBuyer(line, utilities, np.random.default_rng(0), steady=steady), "abc")
+    assert [found.get(item, 0) for item in "abc"] == pytest.approx(shares, abs=0.03)
 
 
 def test_a_fickle_person_turns_to_an_item_not_yet_shown(line):

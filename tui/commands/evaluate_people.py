@@ -4,25 +4,22 @@ from typing import TYPE_CHECKING
 
 import click
 
-from catalog.text import match_name, plain
+from catalog.text import plain
+from tui.commands.evaluate_options import names_option
 from tui.commands.options import database_option, json_option, open_workspace
 from tui.commands.output import print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
-    from engine.lab.evaluation.people.results import Results
+    from engine.lab.evaluation.people.results import ReplayResults
 
 
 @click.command()
 @click.argument("catalog")
-@click.option(
-    "-m",
-    "--method",
-    "methods",
-    multiple=True,
-    metavar="NAME",
-    help="belief, gamma, camf, popularity, winner-stays or adaptive (find mode only)."
-    " Repeatable. Default: all.",
-)
+@names_option(
+    "-m", "--method", "methods",
+    help="belief, gamma, camf, popularity, winner-stays, adaptive (find mode only), or"
+    " FILE.py:CLASS. Default: all but the last.",
+)  # fmt: skip
 @click.option(
     "--answers",
     type=click.Choice(["faithful", "flipped"]),
@@ -53,31 +50,28 @@ def people(
 
     Their own ratings or comparisons answer the questions, and none of those reach the crowd model.
     """
-    from engine.lab.evaluation.people.methods import known_methods
-    from engine.lab.evaluation.people.replay import FINDERS, FLIP_RATES, Plan
+    from engine.lab.evaluation.people.methods import choose_methods
+    from engine.lab.evaluation.people.replay import FLIP_RATES, ReplaySettings
     from engine.lab.evaluation.people.results import evaluate_people
 
-    known = known_methods()
-    names = list(dict.fromkeys([*known, *FINDERS]))
-    typed = [name for text in methods for name in text.split(",")]
-    chosen = [match_name("method", name, names) for name in typed] or names
-    plan = Plan(
-        {name: known[name] for name in chosen if name in known},
-        [name for name in FINDERS if name in chosen],
+    comparing, finding = choose_methods(methods)
+    settings = ReplaySettings(
+        comparing,
+        finding,
         [answers] if answers else list(FLIP_RATES),
         **sizes,
     )
-    workspace = open_workspace()
+    workspace = open_workspace(create=False)
     opened = workspace.catalogs.open(catalog)
     with progress_bar("Replaying people") as report:
-        results = evaluate_people(opened, workspace.crowds.opinions(opened), plan, report)
+        results = evaluate_people(opened, workspace.crowds.opinions(opened), settings, report)
     if as_json:
         print_json(results)
     else:
         _show(results)
 
 
-def _show(results: "Results") -> None:
+def _show(results: "ReplayResults") -> None:
     from engine.lab.evaluation.people.tables import by_questions, headlines
 
     click.echo(

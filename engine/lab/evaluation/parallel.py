@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-Report = Callable[[int, int], None]  # jobs done, jobs in all
+OnProgress = Callable[[int, int], None]  # jobs done, jobs in all
 
 _LARGEST_BATCH = 16  # small enough that the progress bar moves and Ctrl+C is prompt
 _work: Callable[[Any], Any]
@@ -21,7 +21,7 @@ _work: Callable[[Any], Any]
 def parallel_map(
     work: Callable[[Job], Result],
     jobs: Sequence[Job],
-    report: Report | None = None,
+    report: OnProgress | None = None,
     workers: int | None = None,
 ) -> list[Result]:
     """`work(job)` for each job, in order. With one worker, it all runs in this process.
@@ -46,7 +46,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def _collect(results: Iterable[Result], total: int, report: Report | None) -> list[Result]:
+def _collect(results: Iterable[Result], total: int, report: OnProgress | None) -> list[Result]:
     collected = []
     for result in results:
         collected.append(result)

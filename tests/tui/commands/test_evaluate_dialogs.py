@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from engine.lab.evaluation.dialogs.plan import EXPERIMENTS
+from engine.lab.evaluation.settings import EXPERIMENTS
 from engine.simulated import PEOPLE
 
 QUICK = ("evaluate", "dialogs", "-n", 3, "--cap", 6, "--workers", 1)
@@ -16,7 +16,7 @@ def test_json_holds_every_experiment_and_nothing_is_stored(pickwise, workspace):
     assert list(found["critiquing"]["groups"]["all"])[-2:] == ["critique", "belief+crit"]
     assert list(found["calibration"]) == ["belief"]
     first_sure = found["calibration"]["belief"]["first_sure"]
-    assert set(PEOPLE) - set(first_sure) == {"steady", "noisy"}
+    assert set(PEOPLE) - set(first_sure) == set()
     assert workspace.database.value("SELECT count(*) FROM sessions") == 0
 
 
@@ -34,7 +34,7 @@ def test_tables_charts_and_figures(pickwise, tmp_path):
     ):
         assert expected in out
     assert "nan" not in out.split()
-    assert len(list(folder.iterdir())) == 5
+    assert len(list(folder.iterdir())) == 6
     assert (folder / "trace.png").read_bytes().startswith(b"\x89PNG")
 
 

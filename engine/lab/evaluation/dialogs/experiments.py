@@ -4,28 +4,32 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import cycle
 from typing import TypeVar
 
 import numpy as np
 
 from catalog.model import Catalog
 from catalog.text import match_name
-from engine.lab.evaluation.dialogs.calibration import Calibration, calibrate, hear_claims
+from engine.lab.evaluation.calibration import Calibration, Claim, calibrate
+from engine.lab.evaluation.contenders import open_session, resolved
 from engine.lab.evaluation.dialogs.lengths import Comparison, summarise
-from engine.lab.evaluation.dialogs.plan import EXPERIMENTS, Plan
-from engine.lab.evaluation.dialogs.play import CRITIQUE, Job, Outcome, Trial, play
+from engine.lab.evaluation.dialogs.play import CRITIQUE, Job, Played, Trial, open_dialog, play
 from engine.lab.evaluation.dialogs.queries import draw_queries
-from engine.lab.evaluation.parallel import Report, parallel_map
+from engine.lab.evaluation.dialogs.refocus import Widening, distances, widening
+from engine.lab.evaluation.parallel import OnProgress, parallel_map
+from engine.lab.evaluation.picking import pick_through
+from engine.lab.evaluation.settings import EXPERIMENTS, DialogSettings
 from engine.sessions.log import Options
-from engine.sessions.scope import checked
 from engine.simulated import PEOPLE
 
 NOISES = (0.0, 0.1, 0.2, 0.3, 0.4)
 THRESHOLDS = (0.6, 0.7, 0.8, 0.9, 1.0)
 THIRDS = ("simple", "moderate", "difficult")
+CALIBRATION_PICKS = 15
 
 _T = TypeVar("_T")
-Progress = Callable[[str], AbstractContextManager[Report | None]]
+ProgressBar = Callable[[str], AbstractContextManager[OnProgress | None]]
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,12 @@ class Trace:
     similarities: dict[str, tuple[float, ...]]  # by strategy: each cycle's pick to the target
 
 
-Finding = Comparison | Trace | dict[str, Calibration]
+@dataclass(frozen=True)
+class Refocusing:
+    strategies: dict[str, Widening]
+
+
+Finding = Comparison | Trace | Refocusing | dict[str, Calibration]
 
 
 @dataclass(frozen=True)
@@ -49,21 +58,22 @@ class Experiments:
     def __init__(
         self,
         catalog: Catalog,
-        plan: Plan,
-        progress: Progress = lambda _: nullcontext(),
+        settings: DialogSettings,
+        progress: ProgressBar = lambda _: nullcontext(),
         workers: int | None = None,
     ) -> None:
         self.catalog = catalog
-        self.plan = _checked(catalog, plan)
+        self.settings = _checked(catalog, settings)
         self._progress = progress
         self._workers = workers
-        self._queries = draw_queries(catalog, self.plan)
+        self._queries = draw_queries(catalog, self.settings)
         self._all = range(len(self._queries))
-        self._outcomes: dict[tuple[Trial, int], Outcome] = {}
+        self._outcomes: dict[tuple[Trial, int], Played] = {}
 
     def run(self, experiment: str) -> Finding:
-        """One of `EXPERIMENTS`, each of which is a method."""
-        finding: Finding = getattr(self, experiment)()
+        """One of `EXPERIMENTS`. Each is a method, and what follows a hyphen is its argument."""
+        method, *arguments = experiment.split("-")
+        finding: Finding = getattr(self, method)(*arguments)
         return finding
 
     def efficiency(self) -> Comparison:
@@ -71,14 +81,18 @@ class Experiments:
 
     def critiquing(self) -> Comparison:
         trials = self._trials("mlt", CRITIQUE)
-        if "belief" in self.plan.strategies:
+        if "belief" in self.settings.strategies:
             trials.append(Trial("belief", critiquing=True))
         return self._compare("Critiquing", "mlt", self._by_difficulty(trials))
 
-    def noise(self) -> Comparison:
+    def carrying(self) -> Comparison:
+        trials = self._trials("mlt", "carried-mlt", "adaptive")
+        return self._compare("Carrying the pick", "mlt", self._by_difficulty(trials))
+
+    def noise(self, third: str = "moderate") -> Comparison:
+        trials, queries = self._trials("mlt"), self._thirds[third]
         groups = {
-            f"{n:.0%}": _Group([replace(t, noise=n) for t in self._trials("mlt")], self._moderate)
-            for n in NOISES
+            f"{n:.0%}": _Group([replace(t, noise=n) for t in trials], queries) for n in NOISES
         }
         return self._compare("Preference noise", "mlt", groups)
 
@@ -90,11 +104,22 @@ class Experiments:
         return self._compare("Stopping early", "mlt", groups)
 
     def people(self) -> Comparison:
-        groups = {
-            name: _Group([replace(t, person=name) for t in self._trials("adaptive")], self._all)
-            for name in self.plan.people or PEOPLE
-        }
-        return self._compare("People", "adaptive", groups)
+        return self._compare("People", "adaptive", self._by_person(self._trials("adaptive")))
+
+    def dialogs(self) -> list[tuple[Trial, int, Played]]:
+        """Every dialog of each strategy with each kind of person, and its query's number."""
+        groups = self._by_person(self._trials(None)).values()
+        self._play("Dialogs", groups)
+        return [(t, q, self._outcomes[t, q]) for g in groups for t in g.trials for q in g.queries]
+
+    def refocus(self) -> Refocusing:
+        """The queries are dealt out among the kinds of people."""
+        found = {}
+        for trial in self._trials(None):
+            trials = cycle(replace(trial, person=name) for name in self.settings.people or PEOPLE)
+            jobs = list(zip(trials, self._queries, strict=False))
+            found[trial.label] = widening(self._map("Refocus", distances, jobs))
+        return Refocusing(found)
 
     def trace(self) -> Trace:
         """The dialog of median difficulty, so that it is typical and not chosen for its looks."""
@@ -105,17 +130,24 @@ class Experiments:
 
     def calibration(self) -> dict[str, Calibration]:
         """For each strategy that states a confidence."""
-        people = self.plan.people or [name for name, p in PEOPLE.items() if not p.shares_view]
-        found = {}
-        for strategy in self.plan.strategies:
-            if hear_claims(self.catalog, self.plan, (Trial(strategy), self._queries[0])):
-                jobs = [(Trial(strategy, name), q) for name in people for q in self._queries]
+        people, found = self.settings.people or PEOPLE, {}
+        for trial in self._trials(None):
+            if hear_claims(self.catalog, self.settings, (trial, self._queries[0])):
+                jobs = [(replace(trial, person=p), q) for p in people for q in self._queries]
                 heard = iter(self._map("Calibration", hear_claims, jobs))
-                found[strategy] = calibrate({p: [next(heard) for _ in self._all] for p in people})
+                by_person = {p: [next(heard) for _ in self._all] for p in people}
+                found[trial.label] = calibrate(by_person)
         return found
 
-    def _trials(self, *needed: str) -> list[Trial]:
-        return [Trial(name) for name in dict.fromkeys((*self.plan.strategies, *needed))]
+    def _trials(self, usual_baseline: str | None, *needed: str) -> list[Trial]:
+        listed = (*self.settings.strategies, self.settings.baseline or usual_baseline, *needed)
+        return [Trial(strategy) for strategy in dict.fromkeys(listed) if strategy]
+
+    def _by_person(self, trials: Sequence[Trial]) -> dict[str, _Group]:
+        return {
+            name: _Group([replace(trial, person=name) for trial in trials], self._all)
+            for name in self.settings.people or PEOPLE
+        }
 
     @cached_property
     def _thirds(self) -> dict[str, list[int]]:
@@ -131,7 +163,8 @@ class Experiments:
         thirds = {name: _Group(trials, queries) for name, queries in self._thirds.items()}
         return thirds | {"all": _Group(trials, self._all)}
 
-    def _compare(self, label: str, baseline: str, groups: Mapping[str, _Group]) -> Comparison:
+    def _compare(self, label: str, usual_baseline: str, groups: Mapping[str, _Group]) -> Comparison:
+        baseline = Trial(self.settings.baseline or usual_baseline).label
         self._play(label, groups.values())
         table = {}
         for name, group in groups.items():
@@ -149,20 +182,28 @@ class Experiments:
         self._outcomes.update(zip(new, outcomes, strict=True))
 
     def _map(
-        self, label: str, work: Callable[[Catalog, Plan, Job], _T], jobs: list[Job]
+        self, label: str, work: Callable[[Catalog, DialogSettings, Job], _T], jobs: list[Job]
     ) -> list[_T]:
         with self._progress(label) as report:
-            bound = partial(work, self.catalog, self.plan)
+            bound = partial(work, self.catalog, self.settings)
             return parallel_map(bound, jobs, report, self._workers)
 
 
-def _checked(catalog: Catalog, plan: Plan) -> Plan:
-    """The plan with its names resolved and none twice. Raises UserError."""
-    strategies = (checked(catalog, Options(strategy=s, k=plan.k)).strategy for s in plan.strategies)
-    experiments = (match_name("experiment", name, EXPERIMENTS) for name in plan.experiments)
+def hear_claims(catalog: Catalog, settings: DialogSettings, job: Job) -> list[Claim]:
+    """The person goes on picking, their target too once it is shown."""
+    picks = min(CALIBRATION_PICKS, settings.cap)
+    return pick_through(*open_dialog(catalog, settings, job), picks).claims
+
+
+def _checked(catalog: Catalog, settings: DialogSettings) -> DialogSettings:
+    """The settings with its names resolved and none twice. Raises UserError."""
+    for strategy in resolved([*settings.strategies, settings.baseline]):
+        open_session(catalog, strategy, Options(k=settings.k))
+    experiments = (match_name("experiment", name, EXPERIMENTS) for name in settings.experiments)
     return replace(
-        plan,
+        settings,
         experiments=tuple(dict.fromkeys(experiments)),
-        strategies=tuple(dict.fromkeys(strategies)),
-        people=tuple(dict.fromkeys(match_name("person", name, PEOPLE) for name in plan.people)),
+        strategies=resolved(settings.strategies),
+        baseline=next(iter(resolved([settings.baseline])), None),
+        people=tuple(dict.fromkeys(match_name("person", name, PEOPLE) for name in settings.people)),
     )

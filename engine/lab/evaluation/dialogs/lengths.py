@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.lab.evaluation.dialogs.play import Outcome
+from engine.lab.evaluation.dialogs.play import Played
 from engine.lab.intervals import Estimate, mean_interval, ratio_interval
 
 
@@ -30,7 +30,7 @@ class Comparison:
     groups: dict[str, dict[str, Lengths]]  # by group, then by strategy
 
 
-def summarise(outcomes: Sequence[Outcome], baseline: Sequence[Outcome] | None = None) -> Lengths:
+def summarise(outcomes: Sequence[Played], baseline: Sequence[Played] | None = None) -> Lengths:
     """The baseline's outcomes are for the same queries, in the same order."""
     cycles, items = [o.cycles for o in outcomes], [o.items for o in outcomes]
     return Lengths(

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from catalog.model import Catalog
-from engine.lab.evaluation.dialogs.plan import Plan
-from engine.lab.evaluation.dialogs.queries import Query
+from engine.lab.evaluation.contenders import label, open_session
+from engine.lab.evaluation.dialogs.queries import HeldOutQuery
+from engine.lab.evaluation.settings import Contender, DialogSettings
 from engine.sessions.log import Answer, Display, Options
 from engine.sessions.session import Session
 from engine.simulated import PEOPLE, Person
@@ -19,7 +20,7 @@ CRITIQUE = "critique"
 class Trial:
     """Who meets which strategy."""
 
-    strategy: str
+    strategy: Contender
     person: str = "steady"
     noise: float = 0.0  # on top of the person's own
     enough: float = 1.0
@@ -27,24 +28,25 @@ class Trial:
 
     @property
     def label(self) -> str:
-        return f"{self.strategy}+crit" if self.critiquing else self.strategy
+        return label(self.strategy) + ("+crit" if self.critiquing else "")
 
 
-Job = tuple[Trial, Query]
+Job = tuple[Trial, HeldOutQuery]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Played:
     trace: tuple[float, ...]  # for each cycle, the appeal of the item picked or accepted
     items: int  # distinct items shown
     found: bool  # false: the dialog hit the cap
+    target: int = 0  # the person's, at the end
 
     @property
     def cycles(self) -> int:
         return len(self.trace)
 
 
-def cast_person(catalog: Catalog, trial: Trial, query: Query) -> Person:
+def cast_person(catalog: Catalog, trial: Trial, query: HeldOutQuery) -> Person:
     """The same person, whatever the strategy."""
     eligible = np.arange(len(catalog)) != query.base
     rng = np.random.default_rng(query.person_seed)
@@ -54,23 +56,22 @@ def cast_person(catalog: Catalog, trial: Trial, query: Query) -> Person:
     return person
 
 
-def open_dialog(catalog: Catalog, plan: Plan, job: Job) -> tuple[Session, Person]:
+def open_dialog(catalog: Catalog, settings: DialogSettings, job: Job) -> tuple[Session, Person]:
     trial, query = job
     person = cast_person(catalog, trial, query)
     options = Options(
-        strategy=trial.strategy,
-        k=plan.k,
+        k=settings.k,
         seed=query.session_seed,
         query=person.hint(query.hint),
         exclude=(catalog.ids[query.base],),
     )
-    return Session.unsaved(catalog, options), person
+    return open_session(catalog, trial.strategy, options), person
 
 
-def play(catalog: Catalog, plan: Plan, job: Job) -> Outcome:
-    session, person = open_dialog(catalog, plan, job)
+def play(catalog: Catalog, settings: DialogSettings, job: Job) -> Played:
+    session, person = open_dialog(catalog, settings, job)
     critiquing = job[0].critiquing or job[0].strategy == CRITIQUE
-    return converse(person, session.display, session.answer, plan.cap, critiquing)
+    return converse(person, session.display, session.answer, settings.cap, critiquing)
 
 
 def converse(
@@ -79,7 +80,7 @@ def converse(
     respond: Callable[[Answer], Display],
     cap: int,
     critiquing: bool = False,
-) -> Outcome:
+) -> Played:
     """Answer until the person accepts an item, the cap is reached or nothing is left."""
     trace: list[float] = []
     seen: set[str] = set()
@@ -89,4 +90,4 @@ def converse(
         trace.append(float(person.appeal[person.catalog.row(answer.item or "")]))
         found = answer.action == "accept"
         if found or len(trace) == cap or (display := respond(answer)).done:
-            return Outcome(tuple(trace), len(seen), found)
+            return Played(tuple(trace), len(seen), found, person.target)

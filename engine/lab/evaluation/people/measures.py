@@ -1,4 +1,4 @@
-"""How well a ranking fits a person. A ranking lists positions in `Person.items`, best first."""
+"""How well a ranking fits a person. A ranking lists positions in `Rater.items`, best first."""
 
 import math
 

@@ -11,12 +11,14 @@ from catalog.arrays import Floats
 from catalog.model import Catalog
 from engine.crowd.opinions import Crowd
 from engine.evidence import Traits
-from engine.lab.evaluation.people.panel import popularity
+from engine.lab.evaluation.contenders import class_of, label, open_session, resolved
+from engine.lab.evaluation.crowds import popularity
 from engine.sessions.log import Answer, Options
 from engine.sessions.session import Background, Session
 from engine.strategies import strategies_for
 
 POPULARITY, WINNER_STAYS = "popularity", "winner-stays"
+FINDERS = ("belief", "adaptive")
 
 
 class Fold:
@@ -35,7 +37,7 @@ class Fold:
 
 
 @dataclass(frozen=True)
-class Visit:
+class Briefing:
     """All that a method is told about a person beforehand."""
 
     fold: Fold
@@ -43,12 +45,12 @@ class Visit:
     traits: Traits
     seed: int
 
-    def session(self, options: Options) -> Session:
+    def session(self, strategy: str, options: Options) -> Session:
         options = replace(options, among=self.among, traits=self.traits, seed=self.seed)
-        return Session.unsaved(self.fold.catalog, options, Background(self.fold.crowd))
+        return open_session(self.fold.catalog, strategy, options, self.fold.crowd)
 
 
-class Dialog(Protocol):
+class Interview(Protocol):
     def question(self) -> Sequence[str]:
         """One item to rate or two to compare; none when there is nothing left to ask."""
 
@@ -58,13 +60,13 @@ class Dialog(Protocol):
         """These items, best first. They need not be among those that it may ask about."""
 
 
-Method = Callable[[Visit], Dialog]
+Method = Callable[[Briefing], Interview]
 
 
-class StrategyDialog:
-    def __init__(self, strategy: str, visit: Visit) -> None:
-        self._visit = visit
-        self._session = visit.session(Options(mode="compare", strategy=strategy))
+class StrategyInterview:
+    def __init__(self, strategy: str, briefing: Briefing) -> None:
+        self._briefing = briefing
+        self._session = briefing.session(strategy, Options(mode="compare"))
 
     def question(self) -> Sequence[str]:
         return () if self._session.display.done else self._session.display.shown
@@ -74,10 +76,10 @@ class StrategyDialog:
 
     def ranking(self, items: Sequence[str]) -> list[str]:
         session = self._session
-        if tuple(items) != self._visit.among:
+        if tuple(items) != self._briefing.among:
             # The same log, read by a session that may rank the other items too.
-            options = replace(session.options, among=(*self._visit.among, *items))
-            header, crowd = replace(session.header, options=options), self._visit.fold.crowd
+            options = replace(session.options, among=(*self._briefing.among, *items))
+            header, crowd = replace(session.header, options=options), self._briefing.fold.crowd
             session = Session(session.catalog, header, Background(crowd), session.steps)
         wanted = set(items)
         return [item for item in session.ranking() if item in wanted]
@@ -86,9 +88,9 @@ class StrategyDialog:
 class WinnerStays:
     """The winner meets the next item down the popularity list, and heads the ranking."""
 
-    def __init__(self, visit: Visit) -> None:
-        self._fold = visit.fold
-        self._winner, *self._waiting = visit.fold.by_popularity(visit.among)
+    def __init__(self, briefing: Briefing) -> None:
+        self._fold = briefing.fold
+        self._winner, *self._waiting = briefing.fold.by_popularity(briefing.among)
 
     def question(self) -> Sequence[str]:
         return (self._winner, self._waiting[0]) if self._waiting else ()
@@ -108,6 +110,16 @@ class Popularity(WinnerStays):
         return ()
 
 
-def known_methods() -> dict[str, Method]:
-    strategies = {name: partial(StrategyDialog, name) for name in strategies_for("compare")}
-    return {**strategies, POPULARITY: Popularity, WINNER_STAYS: WinnerStays}
+def choose_methods(typed: Sequence[str] = ()) -> tuple[dict[str, Method], list[str]]:
+    """The methods of compare mode, and the strategies to try in find mode. Raises UserError."""
+    baselines: dict[str, Method] = {POPULARITY: Popularity, WINNER_STAYS: WinnerStays}
+    methods: dict[str, Method] = {}
+    finders = []
+    for given in typed or [*strategies_for("compare"), *baselines, *FINDERS]:
+        name = label(*resolved([given], also=baselines))
+        modes = () if name in baselines else class_of(name).modes
+        if name in baselines or "compare" in modes:
+            methods[name] = baselines.get(name) or partial(StrategyInterview, name)
+        if "find" in modes and name not in finders:
+            finders.append(name)
+    return methods, finders

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from catalog.model import Catalog
-from engine.lab.evaluation.people.panel import Person
+from engine.lab.evaluation.people.panel import Rater
 from engine.sessions.log import Answer
 
 
 class Respondent:
     """Answer n is turned round if `flips[n]`: the worse item wins, or 4 stars become 2."""
 
-    def __init__(self, catalog: Catalog, person: Person, flips: Sequence[bool] = ()) -> None:
+    def __init__(self, catalog: Catalog, person: Rater, flips: Sequence[bool] = ()) -> None:
         self.person = person
         self.ids = [catalog.ids[row] for row in person.items.tolist()]
         self.places = {item: place for place, item in enumerate(self.ids)}

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
 from catalog.arrays import Floats
-from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.crowd.opinions import Opinions
-from engine.lab.evaluation.parallel import Report, parallel_map
+from engine.lab.evaluation.parallel import OnProgress, parallel_map
 from engine.lab.evaluation.people.panel import Panel
-from engine.lab.evaluation.people.replay import MEASURES, Outcome, Plan, replay_fold
+from engine.lab.evaluation.people.replay import MEASURES, Replayed, ReplaySettings, replay_fold
 from engine.lab.intervals import Estimate, mean_interval
 from engine.strategies import DEFAULT
 
@@ -22,7 +20,7 @@ Curves = dict[str, dict[str, list[Estimate]]]  # by method and measure; a value 
 
 
 @dataclass(frozen=True)
-class Results:
+class ReplayResults:
     catalog: str
     people: int
     fewest_items: int
@@ -39,24 +37,19 @@ class Results:
 def evaluate_people(
     catalog: Catalog,
     opinions: Opinions,
-    plan: Plan,
-    report: Report | None = None,
+    settings: ReplaySettings,
+    report: OnProgress | None = None,
     workers: int | None = None,
-) -> Results:
-    panel = Panel(opinions, len(catalog), plan.fewest)
-    people = list(islice(panel.shuffled(np.random.default_rng(plan.seed)), plan.people))
-    if len(people) < 2:
-        raise UserError(
-            f"{catalog.title} needs two people with differing opinions on {panel.fewest} items"
-            " or more. Add some with `pickwise ratings add`."
-        )
-    folds = [people[at :: plan.folds] for at in range(min(plan.folds, len(people)))]
-    done = parallel_map(partial(replay_fold, catalog, opinions, plan), folds, report, workers)
+) -> ReplayResults:
+    panel = Panel(opinions, catalog, settings.fewest)
+    people = panel.draw(settings.people, np.random.default_rng(settings.seed))
+    folds = [people[at :: settings.folds] for at in range(min(settings.folds, len(people)))]
+    done = parallel_map(partial(replay_fold, catalog, opinions, settings), folds, report, workers)
     outcomes = [outcome for fold in done for outcome in fold]
-    scores = {answers: _scores(outcomes, answers) for answers in plan.answers}
+    scores = {answers: _scores(outcomes, answers) for answers in settings.answers}
     cycles = {name: np.array([o.cycles[name] for o in outcomes]) for name in outcomes[0].cycles}
-    return Results(
-        *(catalog.name, len(people), panel.fewest, len(folds), plan.questions, plan.seed),
+    return ReplayResults(
+        *(catalog.name, len(people), panel.fewest, len(folds), settings.questions, settings.seed),
         answers={answers: _curves(by_method) for answers, by_method in scores.items()},
         lead_of_belief={answers: _curves(_leads(s)) for answers, s in scores.items()},
         questions_to_match_gamma={answers: _catch_up(s) for answers, s in scores.items()},
@@ -65,7 +58,7 @@ def evaluate_people(
     )
 
 
-def _scores(outcomes: list[Outcome], answers: str) -> dict[str, Floats]:
+def _scores(outcomes: list[Replayed], answers: str) -> dict[str, Floats]:
     """By method: people × measures × questions."""
     methods = [method for kind, method in outcomes[0].curves if kind == answers]
     return {m: np.array([outcome.curves[answers, m] for outcome in outcomes]) for m in methods}

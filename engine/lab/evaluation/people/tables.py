@@ -5,7 +5,7 @@ from math import isnan
 from typing import NamedTuple
 
 from engine.lab.evaluation.people.measures import NDCG_DEPTH
-from engine.lab.evaluation.people.results import CATCH_UP, Curves, Results
+from engine.lab.evaluation.people.results import CATCH_UP, Curves, ReplayResults
 from engine.lab.intervals import Estimate
 
 ANSWERS = {"faithful": "Faithful answers", "flipped": "One answer in ten flipped"}
@@ -24,13 +24,13 @@ _HEADLINES = {  # a short title, and after how many questions
 _STEP = 5
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     title: str
     headers: list[str]
     rows: list[list[str]]
 
 
-def by_questions(results: Results) -> Iterator[Table]:
+def by_questions(results: ReplayResults) -> Iterator[ResultTable]:
     """For each measure and kind of answers: every method, by the number of questions."""
     counts = sorted({*range(0, results.questions, _STEP), results.questions})[1:]
     for answers, curves in results.answers.items():
@@ -40,10 +40,10 @@ def by_questions(results: Results) -> Iterator[Table]:
                 for method, curve in curves.items()
             ]
             headers = ["Method", *(f"after {count}" for count in counts)]
-            yield Table(f"{title}. {ANSWERS[answers]}", headers, rows)
+            yield ResultTable(f"{title}. {ANSWERS[answers]}", headers, rows)
 
 
-def headlines(results: Results) -> Iterator[Table]:
+def headlines(results: ReplayResults) -> Iterator[ResultTable]:
     """Each measure at one point; how far belief leads there; and find mode."""
     for answers, curves in results.answers.items():
         if curves:
@@ -63,17 +63,19 @@ def headlines(results: Results) -> Iterator[Table]:
             for method, cycles in results.find_cycles.items()
         ]
         title = "Find mode: cycles until the favourite is shown"
-        yield Table(title, ["Method", "Cycles", "Saved by belief"], rows)
+        yield ResultTable(title, ["Method", "Cycles", "Saved by belief"], rows)
 
 
-def _at_headlines(title: str, corner: str, curves: Curves, questions: int, form: str) -> Table:
+def _at_headlines(
+    title: str, corner: str, curves: Curves, questions: int, form: str
+) -> ResultTable:
     points = {measure: min(count, questions) for measure, (_, count) in _HEADLINES.items()}
     headers = [f"{_HEADLINES[m][0]} after {n}" for m, n in points.items()]
     rows = [
         [method, *(_text(curve[measure][count], form) for measure, count in points.items())]
         for method, curve in curves.items()
     ]
-    return Table(title, [corner, *headers], rows)
+    return ResultTable(title, [corner, *headers], rows)
 
 
 def _text(estimate: Estimate, form: str) -> str:

@@ -6,15 +6,16 @@ import pytest
 from catalog.errors import UserError
 from engine.crowd.collecting import collect
 from engine.evidence import Traits
+from engine.lab.evaluation.crowds import popularity
 from engine.lab.evaluation.people.measures import ndcg, pair_accuracy, reciprocal_rank
-from engine.lab.evaluation.people.methods import WinnerStays, known_methods
-from engine.lab.evaluation.people.panel import Panel, Person, popularity
-from engine.lab.evaluation.people.replay import Plan
+from engine.lab.evaluation.people.methods import WinnerStays, choose_methods
+from engine.lab.evaluation.people.panel import Panel, Rater
+from engine.lab.evaluation.people.replay import ReplaySettings
 from engine.lab.evaluation.people.respondent import Respondent
 from engine.lab.evaluation.people.results import evaluate_people
 from engine.sessions.log import Answer
 
-PERSON = Person(0, Traits(), np.arange(4), np.array([2.0, 5, 4, 5]))
+PERSON = Rater(0, Traits(), np.arange(4), np.array([2.0, 5, 4, 5]))
 IDS = "abcdefghi"
 
 
@@ -53,7 +54,7 @@ def test_answers_follow_the_ratings_unless_flipped(catalog):
 
 def test_real_pairs_answer_as_given_even_in_a_circle(catalog):
     rows = [("ann", *pair, False, "{}", None) for pair in ("ab", "bc", "ca", "ad")]
-    (person,) = Panel(collect(catalog, rows, {}), 9).shuffled(np.random.default_rng(0))
+    (person,) = Panel(collect(catalog, rows, {}), catalog).shuffled(np.random.default_rng(0))
     respondent = Respondent(catalog, person)
     assert [respondent.answer(shown).item for shown in ("ab", "cb", "ac")] == ["a", "b", "c"]
     assert respondent.answer("bd") == Answer("skip")
@@ -68,19 +69,19 @@ def test_popularity_is_a_mean_shrunk_by_five_ratings(catalog):
 def test_nothing_of_a_held_out_person_reaches_their_crowd(catalog, opinions):
     crowds = []
 
-    def spy(visit):
-        crowds.append(frozenset(visit.fold.crowd.opinions.ratings.person.tolist()))
-        return WinnerStays(visit)
+    def spy(briefing):
+        crowds.append(frozenset(briefing.fold.crowd.opinions.ratings.person.tolist()))
+        return WinnerStays(briefing)
 
-    plan = Plan({"spy": spy}, [], ["faithful"], questions=1, folds=12)
-    evaluate_people(catalog, opinions, plan, workers=1)
+    settings = ReplaySettings({"spy": spy}, [], ["faithful"], questions=1, folds=12)
+    evaluate_people(catalog, opinions, settings, workers=1)
     assert set(crowds) == {frozenset(range(12)) - {person} for person in range(12)}
 
 
 def test_every_method_is_measured_and_a_seed_repeats(catalog, opinions):
-    plan = Plan(known_methods(), questions=8, folds=2, people=6)
-    results = evaluate_people(catalog, opinions, plan, workers=1)
-    assert repr(results) == repr(evaluate_people(catalog, opinions, plan, workers=1))
+    settings = ReplaySettings(choose_methods()[0], questions=8, folds=2, people=6)
+    results = evaluate_people(catalog, opinions, settings, workers=1)
+    assert repr(results) == repr(evaluate_people(catalog, opinions, settings, workers=1))
     faithful = results.answers["faithful"]
     assert set(faithful) == {"belief", "gamma", "camf", "popularity", "winner-stays"}
     assert faithful["winner-stays"]["reciprocal_rank"][8].mean == 1  # all nine have met
@@ -90,11 +91,11 @@ def test_every_method_is_measured_and_a_seed_repeats(catalog, opinions):
 
 
 def test_flips_cost_winner_stays_some_favourites(catalog, opinions):
-    plan = Plan({"winner-stays": WinnerStays}, [], ["flipped"], questions=8)
-    curves = evaluate_people(catalog, opinions, plan, workers=1).answers["flipped"]
+    settings = ReplaySettings({"winner-stays": WinnerStays}, [], ["flipped"], questions=8)
+    curves = evaluate_people(catalog, opinions, settings, workers=1).answers["flipped"]
     assert 0.5 < curves["winner-stays"]["reciprocal_rank"][8].mean < 1
 
 
 def test_a_catalog_with_no_ratings_is_refused(catalog):
     with pytest.raises(UserError, match="ratings add"):
-        evaluate_people(catalog, collect(catalog, [], {}), Plan(known_methods()))
+        evaluate_people(catalog, collect(catalog, [], {}), ReplaySettings(choose_methods()[0]))

@@ -1,4 +1,4 @@
-"""Is "I think this is it" right as often as it says?"""
+"""Is "I think this is it" right as often as it says, and "good enough" true?"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catalog.model import Catalog
-from engine.lab.evaluation.dialogs.plan import Plan
-from engine.lab.evaluation.dialogs.play import Job, open_dialog
 from engine.lab.intervals import Estimate, ratio_interval, share_interval
 
-PICKS = 15
-SURE = 0.8
+LIKELY, SURE = 0.5, 0.8
+CLEARLY_BETTER = 0.25  # on the scale of regret
 _EDGES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
 
 
@@ -22,6 +19,8 @@ class Claim(NamedTuple):
     picks: int
     confidence: float
     right: bool
+    good_enough: bool = False  # as stated
+    nothing_better: bool = False  # in truth: no unseen item is clearly better than the favourite
 
 
 @dataclass(frozen=True)
@@ -41,23 +40,22 @@ class FirstSure:
 
 
 @dataclass(frozen=True)
+class FirstGoodEnough:
+    """Each dialog's first "good enough", where a person would stop."""
+
+    dialogs: int
+    signals: int  # the dialogs that had one
+    picks: float
+    right: Estimate
+
+
+@dataclass(frozen=True)
 class Calibration:
     bands: dict[str, Agreement]
     by_picks: dict[int, Agreement]
     first_sure: dict[str, FirstSure]  # by person, then "all"
-
-
-def hear_claims(catalog: Catalog, plan: Plan, job: Job) -> list[Claim]:
-    """The person never accepts: they go on picking, their target too once it is shown."""
-    session, person = open_dialog(catalog, plan, job)
-    claims: list[Claim] = []
-    while len(claims) < min(PICKS, plan.cap) and not session.display.done:
-        session.pick(catalog.ids[person.choose(person.look_at(session.display))])
-        if (insight := session.insight()) is None:
-            break
-        right = person.is_content_with(insight.favourite)
-        claims.append(Claim(len(claims) + 1, float(insight.confidence), right))
-    return claims
+    likely: dict[str, Agreement]  # all claims of 50% or more
+    good_enough: dict[str, FirstGoodEnough]
 
 
 def calibrate(by_person: Mapping[str, Sequence[Sequence[Claim]]]) -> Calibration:
@@ -71,10 +69,19 @@ def calibrate(by_person: Mapping[str, Sequence[Sequence[Claim]]]) -> Calibration
     }
     by_picks = {
         at + 1: _agreement([dialog[at : at + 1] for dialog in dialogs])
-        for at in range(max(map(len, dialogs)))
+        for at in range(max(map(len, dialogs), default=0))
     }
-    firsts = {name: _first_sure(own) for name, own in {**by_person, "all": dialogs}.items()}
-    return Calibration(bands, by_picks, firsts)
+    people = {**by_person, "all": dialogs}
+    return Calibration(
+        bands,
+        by_picks,
+        {name: _first_sure(own) for name, own in people.items()},
+        {
+            name: _agreement([[c for c in dialog if c.confidence >= LIKELY] for dialog in own])
+            for name, own in people.items()
+        },
+        {name: _first_good_enough(own) for name, own in people.items()},
+    )
 
 
 def _band(confidence: float) -> float:
@@ -85,6 +92,13 @@ def _first_sure(dialogs: Sequence[Sequence[Claim]]) -> FirstSure:
     firsts = [[claim for claim in dialog if claim.confidence >= SURE][:1] for dialog in dialogs]
     picks = [claim.picks for first in firsts for claim in first]
     return FirstSure(len(dialogs), float(np.mean(picks or math.nan)), _agreement(firsts))
+
+
+def _first_good_enough(dialogs: Sequence[Sequence[Claim]]) -> FirstGoodEnough:
+    firsts = [first for d in dialogs if (first := next((c for c in d if c.good_enough), None))]
+    picks = float(np.mean([claim.picks for claim in firsts] or math.nan))
+    share = float(np.mean([claim.nothing_better for claim in firsts] or math.nan))
+    return FirstGoodEnough(len(dialogs), len(firsts), picks, share_interval(share, len(firsts)))
 
 
 def _agreement(dialogs: Sequence[Sequence[Claim]]) -> Agreement:

@@ -1,0 +1,258 @@
+"""How well a strategy recommends, beside its rivals, as the Markdown of docs/results.md."""
+
+import argparse
+import math
+import shutil
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+from statistics import fmean, geometric_mean
+
+import numpy as np
+
+from benchmarks import returning
+from benchmarks.data_sets import open_list, open_with_opinions, parser_with_data
+from benchmarks.dialogs import print_markdown
+from benchmarks.hierarchical_bayes import foreseen_by_bayesm
+from engine.crowd.opinions import Opinions
+from engine.lab.evaluation.calibration import Calibration
+from engine.lab.evaluation.choices import draw_folds, foreseen_shares
+from engine.lab.evaluation.dialogs.experiments import Experiments
+from engine.lab.evaluation.paired import paired
+from engine.lab.evaluation.parallel import parallel_map
+from engine.lab.evaluation.regret import RegretCurve, evaluate_regret
+from engine.lab.evaluation.settings import ChoiceSettings, DialogSettings, RegretSettings
+from engine.simulated import PEOPLE
+
+PARTS = ("buyers", "raters", "choices", "claims", "refocus", "crowd", "returning", "hunters")
+HUNTERS = ("steady", "noisy", "private")
+_FEWEST_CLAIMS = 20  # to count towards the largest gap
+
+Headlines = Iterator[tuple[str, str]]
+
+
+class Quality:
+    """Each part prints its tables and yields its headline figures."""
+
+    def __init__(self, asked: argparse.Namespace) -> None:
+        self.asked, self.strategy = asked, asked.strategy
+        self.ours = (asked.strategy, *filter(None, [asked.previous]))
+        self.lists = {name: open_list(asked.data, name) for name in asked.lists}
+        self.calibrations: list[tuple[str, Calibration]] = []
+
+    def buyers(self) -> Headlines:
+        cases = [(name, "buyer") for name in self.lists]
+        cases += [(name, "survey") for name in self.asked.surveys]
+        names, rows, by_mode = (*self.ours, "logit", "sorted", "counting"), [], {}
+        for name, person in cases:
+            for group in self._regret(name, person, names, "logit", ("none",)):
+                curves = group.strategies
+                by_mode.setdefault(group.mode, []).append(curves)
+                means = (curves[s].overall.mean.text(".2f") for s in names)
+                rows.append([name, person, group.mode, *means, _points(curves[self.strategy])])
+        print_markdown(["List", "Person", "Mode", *names, "After 1, 3, 5, 7, 10 picks"], rows)
+        for mode, groups in by_mode.items():
+            means = {s: geometric_mean(g[s].overall.mean.mean for g in groups) for s in names}
+            ours = means.pop(self.strategy)
+            ratios = ", ".join(f"{ours / mean:.2f}× {name}" for name, mean in means.items())
+            yield f"Buyers' regret over picks 1-10, {mode}", f"{ours:.3f}: {ratios}"
+            curve = np.mean([[p.mean.mean for p in g[self.strategy].by_picks] for g in groups], 0)
+            yield f"Its mean after each pick, {mode}", " ".join(f"{value:.3f}" for value in curve)
+
+    def raters(self) -> Headlines:
+        names, rows = (*self.ours, "logit", "sorted"), []
+        for name in self.asked.ratings:
+            for group in self._regret(name, "raters", names, "sorted", ("none", "score", "all")):
+                ours, listed = group.strategies[self.strategy], group.strategies["sorted"]
+                means = (group.strategies[s].overall.mean.text(".2f") for s in names)
+                rows.append([name, group.crowd, group.mode, *means, _points(ours), _points(listed)])
+                if group.crowd == "score":
+                    gaps = [point.difference for point in ours.by_picks]
+                    worst = max(range(len(gaps)), key=lambda at: gaps[at].mean)
+                    yield (
+                        f"Raters' regret less the sorted list's, {name} with a score, {group.mode}",
+                        f"{ours.overall.difference.text('+.3f')};"
+                        f" at worst {gaps[worst].text('+.3f')}, after {worst + 1}",
+                    )
+        headers = [
+            "Data",
+            "Crowd",
+            "Mode",
+            *names,
+            "After 1, 3, 5, 7, 10 picks",
+            "The same, sorted",
+        ]
+        print_markdown(headers, rows)
+
+    def choices(self) -> Headlines:
+        asked, rows = self.asked, []
+        settings = ChoiceSettings(self.ours, seed=asked.seed)
+        for name in asked.surveys:
+            catalog, opinions = open_with_opinions(asked.data, name)
+            folds = draw_folds(catalog, opinions, settings)
+            shares = foreseen_shares(catalog, opinions, settings, folds, workers=asked.workers)
+            if asked.rscript:
+                shares["all"]["bayesm"] = foreseen_by_bayesm(
+                    catalog, opinions, folds, asked.rscript
+                )
+            for crowd, by_method in shares.items():
+                means = (f"{m} {paired(s, None).mean.text('.1%')}" for m, s in by_method.items())
+                rows.append([name, crowd, *means])
+                rival = "bayesm" if "bayesm" in by_method else "logit"
+                lead = paired(by_method[self.strategy], by_method[rival]).difference
+                yield f"Picks foreseen less {rival}'s, {name}, crowd {crowd}", lead.text("+.1%")
+        print_markdown(
+            ["Survey", "Crowd", "Foreseen from six"], ([*r[:2], ", ".join(r[2:])] for r in rows)
+        )
+
+    def claims(self) -> Headlines:
+        """Takes in the claims of the buyers and raters, where those parts have run."""
+        people = tuple(name for name in PEOPLE if name != "buyer")
+        for name in self.lists:
+            found = self._experiments(name, (self.strategy,), people, 2).calibration()
+            self.calibrations += [(name, calibration) for calibration in found.values()]
+        totals: dict[str, np.ndarray] = {}
+        for _, found in self.calibrations:
+            for person in (name for name in found.likely if name != "all"):
+                likely, enough = found.likely[person], found.good_enough[person]
+                shares = [1, likely.stated, likely.right.mean], [1, enough.picks, enough.right.mean]
+                sums = [likely.claims * np.array(shares[0]), enough.signals * np.array(shares[1])]
+                totals[person] = totals.get(person, 0) + np.nan_to_num(
+                    [*np.ravel(sums), enough.dialogs]
+                )
+        rows, gaps = [], {}
+        for person, (claims, stated, right, signals, picks, true, dialogs) in totals.items():
+            likely = [f"{stated / claims:.0%}", f"{right / claims:.0%}"] if claims else ["", ""]
+            enough = [f"{picks / signals:.1f}", f"{true / signals:.0%}"] if signals else ["", ""]
+            rows.append([person, int(claims), *likely, f"{signals / dialogs:.0%}", *enough])
+            if claims >= _FEWEST_CLAIMS:
+                gaps[person] = (stated - right) / claims
+        headers = ["Person", "Claims of 50% or more", "Stated", "Right", "Told good enough"]
+        print_markdown([*headers, "After picks", "Rightly"], rows)
+        worst = sorted(gaps, key=gaps.get, reverse=True)[:3]
+        yield (
+            "Claims of 50% or more: stated less right, at worst",
+            "; ".join(f"{gaps[p]:+.0%} ({p})" for p in worst),
+        )
+
+    def refocus(self) -> Headlines:
+        names, rows, ours = (*self.ours, "adaptive"), [], []
+        for name in self.lists:
+            found = self._experiments(name, names, (), 2).refocus().strategies
+            ours.append(found[self.strategy])
+            for strategy, wider in found.items():
+                ratios = (ratio.text(".2f") for ratio in (wider.from_pick, wider.between_cards))
+                rows.append([name, strategy, *ratios, f"{wider.same_cards.mean:.0%}"])
+        print_markdown(["List", "Strategy", "From the pick", "From each other", "Same cards"], rows)
+        far = geometric_mean(wider.from_pick.mean for wider in ours)
+        apart = geometric_mean(wider.between_cards.mean for wider in ours)
+        yield "Refocus over refine", f"{far:.2f}× from the pick, {apart:.2f}× from each other"
+
+    def crowd(self) -> Headlines:
+        asked, rows = self.asked, []
+        draws = math.ceil(2 * asked.dialogs / returning.LATER_PEOPLE)
+        jobs = list(product(returning.CROWDS, range(1000 * asked.seed, 1000 * asked.seed + draws)))
+        for strategy in self.ours:
+            work = partial(returning.top_ten_hits, open_list(asked.data, "whisky"), strategy)
+            hits = np.reshape(
+                parallel_map(work, jobs, workers=asked.workers),
+                (-1, draws * returning.LATER_PEOPLE),
+            )
+            rows.append([strategy, *(f"{share:.1%}" for share in hits.mean(axis=1))])
+            if strategy == self.strategy:
+                for kind, own in zip(returning.CROWDS[1:], hits[1:], strict=True):
+                    change = paired(own, hits[0]).difference.text("+.1%")
+                    yield f"Ending on one of one's ten best, after {kind}", change
+        print_markdown(["Strategy", *returning.CROWDS], rows)
+
+    def returning(self) -> Headlines:
+        asked, rows = self.asked, []
+        seeds = range(1000 * asked.seed, 1000 * asked.seed + math.ceil(asked.dialogs / 10))
+        for strategy in self.ours:
+            work = partial(returning.questions_to_sort, strategy)
+            first, again, right = zip(
+                *parallel_map(work, seeds, workers=asked.workers), strict=True
+            )
+            rows.append(
+                [
+                    strategy,
+                    f"{fmean(first):.1f}",
+                    f"{fmean(again):.1f}, at most {max(again)}",
+                    f"{sum(right)} of {len(right)}",
+                ]
+            )
+        print_markdown(["Strategy", "Sorting 24", "Three more", "Right order"], rows)
+        yield "Questions for three names added to a sorted 24", rows[0][2]
+
+    def hunters(self) -> Headlines:
+        names, rows, fewer = (*self.ours, "counting", "adaptive"), [], []
+        for name, catalog in self.lists.items():
+            groups = self._experiments(name, names, HUNTERS, 1).people().groups
+            for person, found in groups.items():
+                fewer.append(found["adaptive"].cycles.mean / found[self.strategy].cycles.mean)
+                rows.append(
+                    [name, person, *(found[s].cycles.text() for s in names), f"{fewer[-1]:.2f}×"]
+                )
+            steady = groups["steady"][self.strategy].cycles.mean
+            yield (
+                f"Steady hunter's cycles, {name}",
+                f"{steady:.2f}; log₃ N is {math.log(len(catalog), 3):.2f}",
+            )
+        print_markdown(["List", "Person", *names, "Fewer than adaptive"], rows)
+        yield "Hunters' cycles, fewer than adaptive's", f"{geometric_mean(fewer):.2f}×"
+
+    def _regret(self, name, person, strategies, baseline, crowds):
+        asked = self.asked
+        data = (
+            (self.lists[name], Opinions())
+            if person == "buyer"
+            else open_with_opinions(asked.data, name)
+        )
+        settings = RegretSettings(
+            strategies,
+            baseline,
+            (person,),
+            tuple(asked.modes),
+            crowds,
+            dialogs=asked.dialogs,
+            seed=asked.seed,
+        )
+        results = evaluate_regret(*data, settings, workers=asked.workers)
+        if self.strategy in results.calibration:
+            self.calibrations.append((name, results.calibration[self.strategy]))
+        return results.groups.values()
+
+    def _experiments(self, name, strategies, people, divisor) -> Experiments:
+        queries = max(self.asked.dialogs // divisor, 3)
+        settings = DialogSettings((), strategies, people, queries=queries, seed=self.asked.seed)
+        return Experiments(self.lists[name], settings, workers=self.asked.workers)
+
+
+def _points(curve: RegretCurve) -> str:
+    return " ".join(f"{curve.by_picks[picks - 1].mean.mean:.2f}" for picks in (1, 3, 5, 7, 10))
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = parser_with_data(__doc__)
+    add = parser.add_argument
+    add("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to measure")
+    add("--strategy", default="belief", help="a name or FILE.py:CLASS")
+    add("--previous", help="another strategy to set beside it, such as its last release")
+    add("--lists", nargs="*", default=["whisky", "laptops", "travel"], help="for simulated people")
+    add("--surveys", nargs="*", default=["camera-choices"], help="folders with choices")
+    add("--ratings", nargs="*", default=["whisky-ratings"], help="folders with ratings")
+    add("--modes", nargs="+", choices=RegretSettings.modes, default=RegretSettings.modes)
+    add("--dialogs", type=int, default=200, help="people of each kind")
+    add("--quick", action="store_const", const=30, dest="dialogs", help="30 of them")
+    add("--rscript", default=shutil.which("Rscript"), help="R with bayesm; '' to leave it out")
+    asked = parser.parse_args(arguments)
+    quality, headlines = Quality(asked), []
+    for part in (part for part in PARTS if part in asked.parts):
+        print(f"### {part}\n", flush=True)
+        headlines += getattr(quality, part)()
+    print(f"### {asked.strategy}: {asked.dialogs} people of each kind, seed {asked.seed}\n")
+    print_markdown(["Figure", "Measured"], headlines)
+
+
+if __name__ == "__main__":
+    main()
