@@ -13,7 +13,7 @@ from msgspec import inspect
 
 from catalog.errors import UserError, unknown
 from catalog.text import plain
-from engine.store.database import StoreError
+from engine.store.errors import StoreError
 
 T = TypeVar("T")
 LARGEST_FILE = 1_000_000  # bytes

@@ -5,7 +5,7 @@ import os
 import sys
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
@@ -94,6 +94,11 @@ class PickwiseApp(BaseApp):
     def play(self, session: Session) -> None:
         self.session = session
         self.push_screen(SessionScreen(session, self.workspace.bookmarks), self._go_home)
+
+    def on_home_forgot(self, forgot: Any) -> None:
+        """So that no parting words say how to resume it."""
+        if self.session and self.session.header.id == forgot.session:
+            self.session = None
 
     def _go_home(self, _: Session | None = None) -> None:
         from tui.screens.home.screen import Home

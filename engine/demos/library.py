@@ -7,7 +7,6 @@ from catalog.errors import UserError, unknown
 from catalog.model import Catalog
 from engine.demos.rehearsal import Performance, rehearse
 from engine.demos.script import Script
-from engine.store.location import database_path
 from engine.toml_files import read_toml, within
 
 _BUNDLED = Path(__file__).with_name("bundled")
@@ -46,9 +45,7 @@ def _open_catalog(reference: str, folder: Path, database: Path | None) -> Catalo
         from catalog.importing import import_file
 
         return import_file(beside).catalog
-    if not database_path(database).exists():
-        raise unknown("catalog", reference, bundled_names())
     from engine.workspace.workspace import Workspace
 
-    with Workspace(database) as workspace:
+    with Workspace(database, create=False) as workspace:
         return workspace.catalogs.open(reference)

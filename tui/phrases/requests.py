@@ -2,6 +2,7 @@
 
 import re
 
+from catalog.directions import roles
 from catalog.errors import UserError
 from catalog.kinds.column import Cell, Column
 from catalog.kinds.ordered import Ordered
@@ -114,7 +115,8 @@ def scope(catalog: Catalog, options: Options, goal: str | None, context: Context
 
 def limit_example(catalog: Catalog) -> str:
     """ "price, age…": what this catalog can be limited by."""
+    prices = {name for name, (role, _) in catalog.derived(roles).items() if role == "price"}
     ordered = [column for column in catalog.compared if column.positions is not None]
-    columns = sorted(ordered, key=lambda column: not column.feature.levels) or catalog.compared
+    columns = sorted(ordered, key=lambda column: column.name not in prices) or catalog.compared
     near = ["near a town"] if catalog.spec.locality and place_column(catalog) else []
     return ", ".join([*near, *map(noun, columns)][:2]) + "…"

@@ -20,7 +20,7 @@ T = TypeVar("T")
 _MOST_LISTED = 200
 _LONGEST_TYPED = 1000
 _SHORTEST, _TALLEST, _AROUND_LIST = 10, 30, 5  # lines of the box
-_NOTES_BY = 30  # cells from the left
+_NOTES_BY = 44  # cells from the left
 
 
 class Choice(NamedTuple, Generic[T]):
@@ -95,9 +95,9 @@ class Chooser(Dialog[T]):
         yield from (self._input, self._message, self._list)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Enter may come before the list does."""
+        """Other keys act on a choice, and may come before the list does."""
         waiting = self._listed_for != self._input.value
-        return action not in ("move", "choose") or waiting or bool(self._choices)
+        return action == "close" or waiting or bool(self._choices)
 
     def action_move(self, how: str) -> None:
         self.with_current(lambda _: getattr(self._list, f"action_{how}")())
@@ -118,7 +118,8 @@ class Chooser(Dialog[T]):
     def relist(self) -> None:
         """Ask for the choices again."""
         self._listed_for = None
-        self.on_input_changed()
+        if self.is_attached:
+            self.on_input_changed()
 
     def chosen(self, value: T) -> None:
         self.close(value)
@@ -151,7 +152,7 @@ class Chooser(Dialog[T]):
                 self._message.update(inked(message, "muted"))
                 self._message.display = not choices
                 self._list.set_options(
-                    _aligned(self._choices, min(_NOTES_BY, self.app.size.width // 3))
+                    _aligned(self._choices, min(_NOTES_BY, self.app.size.width // 2 - 4))
                 )
                 self._list.highlighted = 0 if choices else None
                 # The box never shrinks, or it would jump about with each letter.

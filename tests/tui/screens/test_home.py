@@ -225,3 +225,27 @@ async def test_a_factor_is_offered_once_the_catalog_or_its_ratings_know_it(
 def test_a_direction_can_be_wished_for_by_name(whisky):
     (choice,) = wishes(whisky, Options(), "age=LOW")
     assert (choice.label, choice.value.query) == ("Young", {"age": "low"})
+
+
+async def test_a_session_with_no_answer_is_not_listed(home):
+    async with home() as player:
+        await player.press("enter", "escape")
+        assert "How it works" in player.text
+        assert "r resume" not in player.text
+        await player.press("h")
+        assert "No sessions here" in player.text
+
+
+async def test_a_session_is_forgotten_only_after_a_yes(home, workspace):
+    async with home((40, 12)) as player:
+        await player.press("enter", "1", "escape")
+        kept = player.session.header.id
+        await player.press("c", "1", "escape", "h", "delete", "enter", "n")
+        assert len(workspace.sessions.history()) == 2
+        await player.click("forget")
+        await player.click("Forget it")
+        assert [past.session for past in workspace.sessions.history()] == [kept]
+        assert player.text.count("whisky: at round") == 1
+        assert player.session is None
+        await player.press("escape", "r")
+        assert player.session.header.id == kept

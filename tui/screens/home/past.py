@@ -1,35 +1,76 @@
 """Earlier sessions and bookmarks, as lists to search."""
 
+import asyncio
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from typing import ClassVar
 
+from textual.binding import Binding, BindingType
+
+from catalog.errors import UserError
+from catalog.text import plain
 from engine.store.profiles import Bookmark
+from engine.store.sessions import Summary
 from engine.workspace.workspace import Workspace
 from tui.phrases.people import catalog_name, outcome, when
-from tui.screens.chooser import Choice, Chooser, among
+from tui.screens.chooser import Choice, Chooser, Offer, among
 from tui.screens.details import Details
+from tui.screens.dialog import Confirm, Reader
 from tui.widgets.facts import ready_to_draw
+from tui.widgets.parts import words
 
 _LATEST = 200
 
 
-class History(Chooser[str]):
-    def __init__(self, workspace: Workspace, user: str | None) -> None:
-        empty = "No sessions here. Each one that you answer is listed, to go on with at any time."
-        super().__init__("History", self._sessions, empty=empty)
-        self._workspace, self._user = workspace, user
+class History(Chooser[Summary]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("delete,ctrl+d", "forget", "forget", priority=True)
+    ]
 
-    def _sessions(self, typed: str) -> list[Choice[str]]:
+    def __init__(
+        self, workspace: Workspace, user: str | None, forgotten: Callable[[str], object]
+    ) -> None:
+        empty = "No sessions here. Each one that you answer is listed, to go on with at any time."
+        super().__init__("History", lambda typed: self._sessions()(typed), empty=empty)
+        self._workspace, self._user = workspace, user
+        self._forgotten = forgotten
+        self._sessions = cache(self._read)
+
+    def action_forget(self) -> None:
+        def ask(past: Summary) -> None:
+            which = f"{_described(past)}, {when(past.updated)}."
+            question = f"{which}\nIts answers and bookmarks are erased for good."
+            self.app.push_screen(
+                Confirm("Forget this session?", question, "Forget it"),
+                lambda sure: self.app.run_worker(self._forget(past.session)) if sure else None,
+            )
+
+        self.with_current(ask)
+
+    async def _forget(self, session: str) -> None:
+        from engine.lab.records.erasing import forget
+
+        try:
+            await asyncio.to_thread(forget, self._workspace, session, "session")
+        except UserError as error:
+            self.app.push_screen(Reader("History", words(plain(str(error)), "bad")))
+        else:
+            self._forgotten(session)
+        self._sessions.cache_clear()
+        self.relist()
+
+    def _read(self) -> Offer[Summary]:
+        history = self._workspace.sessions.history(self._user, _LATEST, answered=True)
         return among(
             [
-                Choice(
-                    f"{when(past.updated)}  {catalog_name(past.catalog)}: {outcome(past)}",
-                    past.session,
-                    f"{past.mode} {past.user or ''}",
-                )
-                for past in self._workspace.sessions.history(self._user, _LATEST)
+                Choice(_described(s), s, f"{when(s.updated)}  {s.mode} {s.user or ''}")
+                for s in history
             ]
-        )(typed)
+        )
+
+
+def _described(past: Summary) -> str:
+    return f"{catalog_name(past.catalog)}: {outcome(past)}"
 
 
 def bookmark_chooser(workspace: Workspace, user: str | None) -> Chooser[Bookmark]:

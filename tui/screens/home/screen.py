@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -10,6 +11,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.message import Message
 from textual.screen import Screen
 
 from catalog.errors import UserError
@@ -72,6 +74,10 @@ class Home(Screen[None]):
         Binding("q", "app.quit", "quit", tooltip="Close Pickwise"),
     ]
 
+    @dataclass
+    class Forgot(Message):
+        session: str
+
     def __init__(
         self, workspace: Workspace, play: Callable[[Session], None], last: Session | None = None
     ) -> None:
@@ -105,7 +111,7 @@ class Home(Screen[None]):
             self.refresh_bindings()
 
         history = self._workspace.sessions.history
-        self._in_background(partial(history, self._options.user, _RECENT), show)
+        self._in_background(partial(history, self._options.user, _RECENT, answered=True), show)
 
     def on_key(self) -> None:
         if not self._starting:
@@ -155,7 +161,12 @@ class Home(Screen[None]):
     def action_history(self) -> None:
         from tui.screens.home.past import History
 
-        self._ask(History(self._workspace, self._options.user), self.action_resume)
+        def forgotten(session: str) -> None:
+            self.on_screen_resume()
+            self.post_message(self.Forgot(session))
+
+        history = History(self._workspace, self._options.user, forgotten)
+        self._ask(history, lambda past: self.action_resume(past.session))
 
     def action_bookmarks(self) -> None:
         from tui.screens.home.past import bookmark_chooser, details_of
