@@ -25,10 +25,10 @@ $(BIN)/python:
 
 $(RUN_READY): pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
-	@$(BIN)/python -m compileall -q catalog engine tui
+	@$(BIN)/python -m compileall -q catalog engine pickwise tui
 	@touch $@
 
 $(DEV_READY): pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	@$(BIN)/python -m compileall -q catalog engine tui
+	@$(BIN)/python -m compileall -q catalog engine pickwise tui
 	@touch $@ $(RUN_READY)

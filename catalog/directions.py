@@ -52,6 +52,7 @@ _BURDEN = _words(
     " wait* delay latency lag response_time noise emission co2 consumption verbrauch* layover"
     " stops previous_owner owners delivery_time contract notice_period crime"
 )
+_TIME_SPENT = _words("charge_time charging_time recharge_time")
 _CONTENTS = _words("net_weight netto pack_weight")
 _DRAWBACK = _words(
     "damage* accident* broken defect* fault* salvage recall* sold discontinued closed expired"
@@ -113,6 +114,7 @@ def _guess(column: Column, header: str) -> tuple[Role, int] | None:
     if _VOTES.search(header) or (_COUNT.search(header) and re.search("rating|review", header)):
         return ("score", 1) if re.search(r"\b(av\w*|mean|score)\b", header) else ("acclaim", 1)
     rules: list[tuple[re.Pattern[str], Role, int]] = [
+        (_TIME_SPENT, "burden", -1),
         (_RANK, "score", -1),
         (_SCORE, "score", 1),
         (_SAVING, "merit", 1),
