@@ -207,6 +207,7 @@ def _change(first: Series, second: Series, arm: str) -> Change:
         t_test(list(gains.values())),
         statistics.wilcoxon(list(gains.values())),
         (before, after),
+        first.span,
     )
 
 

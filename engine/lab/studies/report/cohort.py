@@ -10,6 +10,7 @@ from catalog.text import match_name
 from engine.lab.studies.design import Study
 from engine.lab.studies.questionnaires import Questionnaire
 from engine.lab.studies.report.findings import NO_ARM, Points, Replies, Version
+from engine.lab.studies.report.statistics import Span
 from engine.lab.studies.steps.step import Given, Measure, Step
 from engine.lab.studies.steps.survey import Survey
 from engine.lab.studies.versions import design_of, differences
@@ -28,7 +29,7 @@ class Series:
     key: str
     name: str
     phase: str
-    span: tuple[float | None, float | None] = (None, None)
+    span: Span = (None, None)
     outcome: bool = True
     yes_no: bool = False
     questionnaire: Questionnaire | None = None

@@ -17,7 +17,7 @@ from catalog.text import plain
 from engine.lab.charts import COLOURS, Bars, Drawable
 from engine.lab.intervals import Estimate
 from engine.lab.studies.report.findings import NO_ARM, Compared, Points, Report
-from engine.lab.studies.report.statistics import Interval, Summary
+from engine.lab.studies.report.statistics import Interval, Span, Summary
 from engine.lab.studies.report.tables import arm_name, trait_name
 
 _INK = "#1c2126"
@@ -39,7 +39,7 @@ class Swarms:
 
     title: str
     swarms: Sequence[Swarm]
-    span: tuple[float | None, float | None] = (None, None)
+    span: Span
     benchmark: float | None = None
 
     @property
@@ -70,7 +70,7 @@ class Swarms:
         axes.set_xlim(-0.5, len(labels) - 0.4)
         axes.update_datalim([(0, bottom), (0, top)])
         axes.autoscale(axis="y")
-        axes.set_ylabel("Participants, with mean and 95% interval", fontsize=8)
+        axes.set_ylabel("Points, mean and 95% interval", fontsize=8)
         axes.grid(axis="y", alpha=0.3)
 
 
@@ -83,7 +83,7 @@ class Likert:
 
     @property
     def size(self) -> tuple[float, float]:
-        return 8.5, 1.5 + len(self.statements) * self._pitch * 0.19
+        return 8.5, 1.7 + len(self.statements) * self._pitch * 0.19
 
     @property
     def _pitch(self) -> float:
@@ -101,7 +101,7 @@ class Likert:
         starts = shares.cumsum(axis=0) - shares - middle / 2
         for at, position in enumerate(np.linspace(0.1, 0.9, len(scale))):
             colour = "0.85" if 2 * at + 1 == len(scale) else colormaps["RdBu"](position)
-            label = f"{at + 1} {_fitted(scale[at], 20, 2)}"
+            label = _fitted(f"{at + 1} {scale[at]}", 12, 3)
             axes.barh(places, shares[at], 0.85, starts[at], color=colour, label=label)
         texts = [_fitted(f"{row.measure}. {row.statement}", 46, 2) for row in self.statements]
         axes.set_yticks(middles, texts, fontsize=9)
@@ -142,9 +142,8 @@ def _measures(report: Report) -> Iterator[tuple[str, _Figure]]:
 
 
 def _changes(report: Report) -> Iterator[tuple[str, _Figure]]:
-    spans = {row.label: row.span for row in report.measures}
-    for (label, first, second), rows in groupby(
-        report.changes, lambda row: (row.label, row.first, row.second)
+    for (label, first, second, span), rows in groupby(
+        report.changes, lambda row: (row.label, row.first, row.second, row.span)
     ):
         swarms = [
             Swarm(
@@ -159,7 +158,6 @@ def _changes(report: Report) -> Iterator[tuple[str, _Figure]]:
                 (first, second), row.points, (row.before, row.after), strict=True
             )
         ]
-        span = spans.get(f"{label}, {first}", (None, None))
         yield "changes", Swarms(f"{label}, from {first} to {second}", swarms, span)
 
 

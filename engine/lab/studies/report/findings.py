@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from engine.lab.studies.questionnaires import Questionnaire
-from engine.lab.studies.report.statistics import Interval, Summary, Test
+from engine.lab.studies.report.statistics import Interval, Span, Summary, Test
 
 NO_ARM = ""  # stands for the arm at a step that belongs to none
 
@@ -27,7 +27,7 @@ class Compared(Struct):
     tests: dict[str, Test]
     paired_t: dict[str, Test]  # in a crossover
     points: dict[str, Points]
-    span: tuple[float | None, float | None]  # the ends of its scale
+    span: Span
     statement: str = ""
     scale: tuple[str, ...] = ()  # a statement's
 
@@ -53,6 +53,7 @@ class Change(Struct):
     paired_t: Test
     wilcoxon: Test
     points: tuple[Points, Points]
+    span: Span
 
 
 class Interaction(Struct):

@@ -1,6 +1,7 @@
 """A report's tables as LaTeX, in which people's text stays text."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import Template
@@ -29,7 +30,7 @@ _SYMBOLS = str.maketrans(
     }
 )
 _LONGEST_FLOAT = 40  # rows; a longer table runs over pages
-_LONGEST_WORDS = 12  # characters; a column with more wraps
+_LONGEST_WORDS = 13  # characters; a column or header with more wraps
 
 
 def escaped(text: str) -> str:
@@ -54,7 +55,7 @@ def latex_table(table: ReportTable, label: str) -> str:
     columns = "".join("r" if is_number else prose if wrap else "l" for is_number, wrap in kinds)
     title = table.title if table.title.endswith((".", "?", "!")) else f"{table.title}."
     caption = rf"\caption{{{escaped(f'{title} {table.caption}')}}}\label{{tab:{label}}}"
-    head = [r"\toprule", _row(table.headers), r"\midrule"]
+    head = [r"\toprule", " & ".join(map(_header, table.headers)) + r" \\", r"\midrule"]
     body = [*map(_row, table.shown), r"\bottomrule"]
     small = r"\footnotesize\setlength{\tabcolsep}{4pt}"
     if is_long:
@@ -77,6 +78,11 @@ def latex_document(report: Report, figures: Iterable[str], tables: Iterable[str]
         tables="\n".join(rf"\input{{{name}}}" for name in tables),
         figures="\n".join(rf"\includegraphics[scale=0.75]{{{name}}}" for name in figures),
     )
+
+
+def _header(text: str) -> str:
+    lines = [escaped(line) for line in textwrap.wrap(text, _LONGEST_WORDS)]
+    return r"\shortstack[r]{" + r"\\".join(lines) + "}" if lines[1:] else escaped(text)
 
 
 def _row(cells: Sequence[Cell]) -> str:

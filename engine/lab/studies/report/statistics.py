@@ -22,6 +22,7 @@ _DIGITS = 9  # scores that differ only by rounding error must tie
 _CELLS_AT_ONCE = 2_000_000
 
 Sample = Sequence[float]
+Span = tuple[float | None, float | None]  # the ends of a scale, where it has any
 Basis = Literal["", "exact", "permutation", "normal"]
 _Shuffle = Literal["independent", "samples", "pairings"]  # of groups, of signs, of partners
 
@@ -56,7 +57,7 @@ class Test(Struct):
     df: tuple[int, ...] = ()
 
 
-def summary(sample: Sample, span: tuple[float | None, float | None] = (None, None)) -> Summary:
+def summary(sample: Sample, span: Span = (None, None)) -> Summary:
     """Student's interval, cut off at the ends of the scale. Equal values give none."""
     if len(sample) < 2:
         return Summary(1, sample[0], median=sample[0]) if sample else Summary(0)
