@@ -21,7 +21,7 @@ from engine.workspace.workspace import Workspace
 CROWDS = ("empty", "30 visitors", "one key-masher")
 LATER_PEOPLE = 25  # for each crowd that is drawn
 _HUNTERS = ("steady", "noisy", "private")
-_QUESTIONS = 10
+_QUESTIONS = 15
 _MASHED_KEYS = 300  # two minutes of them
 
 
@@ -55,7 +55,8 @@ def top_ten_hits(catalog: Catalog, strategy: str, job: tuple[str, int]) -> list[
     for later in range(1, LATER_PEOPLE + 1):
         rng = np.random.default_rng([seed, later])
         options = Options("compare", seed=int(rng.integers(2**31)))
-        session, person = open_session(catalog, strategy, options, crowd), _hunter(catalog, rng)
+        session = open_session(catalog, strategy, options, crowd)
+        person = Person(catalog, int(rng.integers(len(catalog))), rng)
         while not session.display.done and len(session.steps) <= _QUESTIONS:
             session.answer(answer_without_accepting(person, session.display))
         best = person.appeal[catalog.row(session.ranking(1)[0])]
