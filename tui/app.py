@@ -1,5 +1,6 @@
 """The Textual app: themes, the stylesheet, and the way between home and a session."""
 
+import asyncio
 import codecs
 import os
 import sys
@@ -11,8 +12,10 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.worker import WorkerFailed
 
+from catalog.errors import UserError
 from catalog.words import tr
 from engine.sessions.session import Session
+from engine.workspace.sessions import next_turn
 from engine.workspace.workspace import Workspace
 from tui.screens.session.key_guard import GuardedApp
 from tui.screens.session.screen import SessionScreen
@@ -44,6 +47,7 @@ class BaseApp(GuardedApp):
         vars(sys.modules[self.driver_class.__module__])["getincrementaldecoder"] = (
             _forgiving_decoder
         )
+        self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         light = os.environ.get("PICKWISE_THEME", "").lower() == "light"
@@ -94,6 +98,27 @@ class PickwiseApp(BaseApp):
     def play(self, session: Session) -> None:
         self.session = session
         self.push_screen(SessionScreen(session, self.workspace.bookmarks), self._go_home)
+
+    def on_session_screen_next_turn(self, ended: Any) -> None:
+        """Another person takes a turn on the same catalog and limits."""
+        from tui.screens.home.profile import name_chooser
+
+        screen = self.screen
+
+        async def begin(name: str | None) -> None:
+            if name is None or not isinstance(screen, SessionScreen):
+                return
+            try:
+                turn = await asyncio.to_thread(
+                    next_turn, self.workspace, ended.session, name or None
+                )
+            except UserError as error:
+                screen.say(str(error))
+            else:
+                self.pop_screen()
+                self.play(turn)
+
+        self.push_screen(name_chooser(self.workspace.profiles, "Whose turn is it now?"), begin)
 
     def on_home_forgot(self, forgot: Any) -> None:
         """So that no parting words say how to resume it."""

@@ -61,7 +61,7 @@ class Player(BaseApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         _Control("space,p", "pause(True)", "pause"),
         _Control("space,p", "pause(False)", "play"),
-        _Control("left,pageup", "back", "back"),
+        _Control("left,pageup", "step_back", "back"),
         _Control("right,pagedown,enter", "step", "step"),
         _Control("minus,down", "slower", "slower"),
         _Control("plus,equals_sign,up", "faster", "faster"),
@@ -96,7 +96,7 @@ class Player(BaseApp):
     def action_step(self) -> None:
         self.pace.hurried = True
 
-    def action_back(self) -> None:
+    def action_step_back(self) -> None:
         self.action_pause(True)
         self._start_at(max(min(self.stage.at, len(self.performance.beats) - 1) - 1, 0))
 

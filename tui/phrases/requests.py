@@ -1,6 +1,7 @@
 """What a person asked for at the start, said back in plain words."""
 
 import re
+from collections.abc import Iterable
 
 from catalog.directions import roles
 from catalog.errors import UserError
@@ -113,10 +114,15 @@ def scope(catalog: Catalog, options: Options, goal: str | None, context: Context
     return " · ".join(filter(None, parts))
 
 
+def price_first(catalog: Catalog, columns: Iterable[Column]) -> list[Column]:
+    """A budget is what people ask for most."""
+    prices = {name for name, (role, _) in catalog.derived(roles).items() if role == "price"}
+    return sorted(columns, key=lambda column: column.name not in prices)
+
+
 def limit_example(catalog: Catalog) -> str:
     """ "price, age…": what this catalog can be limited by."""
-    prices = {name for name, (role, _) in catalog.derived(roles).items() if role == "price"}
     ordered = [column for column in catalog.compared if column.positions is not None]
-    columns = sorted(ordered, key=lambda column: column.name not in prices) or catalog.compared
+    columns = price_first(catalog, ordered) or catalog.compared
     near = ["near a town"] if catalog.spec.locality and place_column(catalog) else []
     return ", ".join([*near, *map(noun, columns)][:2]) + "…"

@@ -90,7 +90,7 @@ class Dialog(ModalScreen[T | None]):
         self.close(result)
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self and event.screen_offset not in self.box.region:
+        if event.widget is self and not self.box.region.contains_point(event.screen_offset):
             self.close()
 
     def redraw(self) -> None:

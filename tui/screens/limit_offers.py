@@ -10,6 +10,7 @@ import numpy as np
 from catalog.errors import UserError
 from catalog.kinds.column import Cell, Column
 from catalog.kinds.number import Number
+from catalog.kinds.ordered import Ordered
 from catalog.kinds.ordinal import Ordinal
 from catalog.limits import allowed, place_column
 from catalog.model import Catalog
@@ -105,22 +106,11 @@ def _budgets(column: Ordinal, amount: str, sign: str) -> list[str]:
 
 
 def _usual_limits(catalog: Catalog) -> list[Choice[str]]:
-    columns = [c for c in catalog.columns.values() if not re.search(r"[<>=!≤≥≠]", c.name)]
+    usable = (c for c in catalog.columns.values() if not re.search(r"[<>=!≤≥≠]", c.name))
+    columns = requests.price_first(catalog, usable)
     texts = []
     for column in columns:
-        if levels := column.feature.levels:
-            texts += [f"{column.name}<={level}" for level in levels[:-1]]
-            texts += [f"{column.name}>={level}" for level in levels[1:]]
-    for column in columns:
-        if isinstance(column, Number) and column.varies:
-            marks = np.quantile(column.amounts[column.known], [0.25, 0.5, 0.75], method="lower")
-            bounds = [column.write(mark)[0] for mark in dict.fromkeys(marks.tolist())]
-            texts += [f"{column.name}{sign}{bound}" for sign in ("<=", ">=") for bound in bounds]
-    for column in columns:
-        if column.kind == "date" and column.varies:
-            dates = sorted(cell for cell in column.cells if cell is not None)
-            days = dict.fromkeys(dates[len(dates) * quarter // 4] for quarter in (1, 2, 3))
-            texts += [f"{column.name}{sign}{day}" for sign in (">=", "<=") for day in days]
+        texts += [f"{column.name}{bound}" for bound in _usual_bounds(column)]
     towns = catalog.columns.get(catalog.spec.locality)
     if towns and place_column(catalog):
         texts += [f"near {town}" for town in common_values(towns)]
@@ -130,3 +120,16 @@ def _usual_limits(catalog: Catalog) -> list[Choice[str]]:
         )
         texts += [f"{column.name}={value}" for value in values]
     return [Choice(requests.limit(catalog, text), text, text) for text in texts]
+
+
+def _usual_bounds(column: Column) -> list[str]:
+    """Every step of an ordinal, and the quartiles of a number or a date."""
+    if levels := column.feature.levels:
+        return [*(f"<={level}" for level in levels[:-1]), *(f">={level}" for level in levels[1:])]
+    if not (isinstance(column, Ordered) and column.varies):
+        return []
+    rows = np.flatnonzero(column.known)
+    rows = rows[np.argsort(column.amounts[rows])]
+    quartiles = (column.cells[rows[(len(rows) - 1) * quarter // 4]] for quarter in (1, 2, 3))
+    marks = dict.fromkeys(column.write(cell)[0] for cell in quartiles)
+    return [f"{sign}{mark}" for sign in ("<=", ">=") for mark in marks]

@@ -103,6 +103,7 @@ def wishes(catalog: Catalog, options: Options, typed: str) -> Choices:
     ]
     better = directions(catalog)
     columns = sorted(catalog.compared, key=lambda c: (c.name not in better, -c.feature.weight))
+    columns = requests.price_first(catalog, columns)
     offered = [wishing(c, cell) for c in columns for cell in _wishable(c, better.get(c.name))]
     return among([*drops, *offered])(typed)
 

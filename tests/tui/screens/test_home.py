@@ -1,10 +1,12 @@
 import asyncio
+import re
 
 import pytest
 
 from catalog.bundled import load_bundled
 from engine.evidence import Traits
-from engine.sessions.log import Options
+from engine.sessions.log import Answer, Options
+from engine.workspace.sessions import start_session
 from tui.screens.offers import limits, wishes
 
 
@@ -249,3 +251,29 @@ async def test_a_session_is_forgotten_only_after_a_yes(home, workspace):
         assert player.session is None
         await player.press("escape", "r")
         assert player.session.header.id == kept
+
+
+async def test_a_profile_shows_what_it_remembers_and_brings_an_item_back(home, workspace, whisky):
+    session = start_session(workspace, whisky, Options(user="Ann", seed=1))
+    by_smoke = sorted(whisky.ids, key=lambda item: whisky.columns["smoke"].cells[whisky.row(item)])
+    for plain, smoky in zip(by_smoke[:8], by_smoke[-8:], strict=True):
+        session.answer(Answer("prefer", smoky, over=plain))
+    session.dismiss("talisker-10")
+    session.had("lagavulin-16", stars=4)
+    async with home() as player:
+        await player.press("p", "n", *"ann", "enter")
+        assert re.search(r"Whisky: .*[Ss]mok", player.text)
+        assert re.search(r"Talisker 10 +never", player.text)
+        assert re.search(r"Lagavulin 16 +had, 4 stars", player.text)
+        await player.press("s", *"tal", "enter")
+        assert "Talisker" not in player.text
+        await player.press("escape", "enter")
+        assert list(player.session.set_aside) == ["lagavulin-16"]
+
+
+def test_limits_open_on_the_price_and_include_dates(make_catalog):
+    days = ["2019-01-01", "2020-02-02", "2021-03-03", "2022-04-04", "2023-05-05"]
+    catalog = make_catalog(built=("date", days), price=("number", [10, 20, 30, 40, 50]))
+    offered = {choice.label: choice.note for choice in limits(catalog, Options(), "")}
+    assert next(iter(offered)) == "Price: up to 20"
+    assert offered["Built: at least 4 Apr 2022"] == "leaves 2 items"

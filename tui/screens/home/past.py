@@ -40,10 +40,12 @@ class History(Chooser[Summary]):
         def ask(past: Summary) -> None:
             which = f"{_described(past)}, {when(past.updated)}."
             question = f"{which}\nIts answers and bookmarks are erased for good."
-            self.app.push_screen(
-                Confirm("Forget this session?", question, "Forget it"),
-                lambda sure: self.app.run_worker(self._forget(past.session)) if sure else None,
-            )
+
+            def answered(sure: bool | None) -> None:
+                if sure:  # the app's worker, so that closing the list does not cut it short
+                    self.app.run_worker(self._forget(past.session))
+
+            self.app.push_screen(Confirm("Forget this session?", question, "Forget it"), answered)
 
         self.with_current(ask)
 
