@@ -1,4 +1,5 @@
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
@@ -198,3 +199,10 @@ def test_a_failure_saves_nothing(replies, message, service, workspace):
     status, _, error = service.fetch(*replies)
     assert status and message in error and error.count("\n") == 1
     assert all(listing.bundled for listing in workspace.catalogs.listings())
+
+
+def test_a_server_that_is_down_is_named(service):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))  # held, but not listening
+        error = service.fetch(geocoder=f"http://127.0.0.1:{silent.getsockname()[1]}").err
+    assert "Can't reach Nominatim" in error and "refused" in error
