@@ -5,7 +5,8 @@ from engine.sessions.session import Session
 from tui.demo.narration import caption
 from tui.demo.pace import DETAILS_SECONDS, Pace, beat_seconds
 from tui.screens.details import Details
-from tui.screens.session.screen import Rules, SessionScreen
+from tui.screens.session.rules import Rules
+from tui.screens.session.screen import SessionScreen
 from tui.widgets.lines import wrap
 
 _POINTING = 0.4  # the share of a beat for which the cursor is on the card

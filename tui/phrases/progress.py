@@ -1,35 +1,38 @@
 """Where a session stands and what it has learned, in plain words."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from catalog.directions import directions, roles
 from catalog.model import Catalog
 from catalog.text import counted
-from engine.sessions.log import Display, Step
+from catalog.words import tr
+from engine.sessions.log import Answer, Display, Step
 from engine.strategies.protocol import Insight, Leaning, Reason
-from tui.phrases.items import change, extreme, having, is_towards, items, listed
-from tui.phrases.vocabulary import is_absence, is_adjective, noun
+from tui.phrases.items import capital, change, extreme, having, is_towards, items, listed, prefixes
+from tui.phrases.vocabulary import Grammar, grammar, is_absence, noun
 
 # Each is a long way of saying it, then a short one.
 REASONS: dict[Reason, tuple[str, str]] = {
     "carried": ("kept from the last round", "kept"),
     "varied": ("here for variety", "for variety"),
     "similar": ("close to what you like", "close match"),
-    "likely": ("a likely match", "likely match"),
-    "contrast": ("something different", "a contrast"),
+    "likely": ("might suit you", "might suit"),
+    "contrast": ("different on purpose", "a contrast"),
     "leader": ("your leader so far", "leader"),
     "challenger": ("might do better", "challenger"),
 }
-_PHASES = {
-    "start": ("Starting", "a first look around"),
-    "refine": ("Refining", "closer to your pick"),
-    "refocus": ("Widening", "trying something different"),
-}
+_MOST_SAID = 3
 
 
 def phase(display: Display) -> tuple[str, str]:
-    return _PHASES[display.phase]
+    return {
+        "start": (tr("Starting"), tr("a first look around")),
+        "refine": (tr("Refining"), tr("closer to your pick")),
+        "refocus": (tr("Widening"), tr("trying something different")),
+    }[display.phase]
 
 
 def leaning(catalog: Catalog, taste: Leaning) -> str:
@@ -40,15 +43,34 @@ def leaning(catalog: Catalog, taste: Leaning) -> str:
 
 
 def learned(catalog: Catalog, insight: Insight, room: int = 1000) -> str:
-    """ "You lean smoky and dry; age doesn't seem to matter.", cut down to fit `room`."""
-    tastes = _worth_saying(catalog, insight.leanings)
-    ways = []
-    for count in range(min(len(tastes), 3), 0, -1):
-        lean = _lean(catalog, tastes[:count])
+    """ "Price matters most, then weight. You lean smoky and dry.", cut down to fit `room`."""
+    usual = {(name, "high" if sign > 0 else "low") for name, sign in directions(catalog).items()}
+    priorities = insight.priorities[:_MOST_SAID]
+    # That price matters says "affordable" already.
+    tastes = [t for t in insight.leanings if not (t.feature in priorities and t[:2] in usual)]
+    orders = [f"{_order(catalog, part)}." for part in prefixes(priorities)]
+    leans = []
+    for part in prefixes(_worth_saying(catalog, tastes)[:_MOST_SAID]):
+        lean = _lean(catalog, part)
         if insight.indifferent:
-            ways.append(f"{lean}; {indifference(catalog, insight.indifferent[:1])}.")
-        ways.append(f"{lean}.")
+            leans.append(f"{lean}; {indifference(catalog, insight.indifferent[:1])}.")
+        leans.append(f"{lean}.")
+    # With room for one sentence, "smoky" says more than that smoke matters.
+    is_taste = not orders or any(taste.feature == priorities[0] for taste in tastes)
+    ways = [f"{order} {lean}" for order in orders[:-1] or orders for lean in leans]
+    ways += leans if is_taste else orders
     return next((way for way in ways if len(way) <= room), ways[-1] if ways else "")
+
+
+def _order(catalog: Catalog, features: Sequence[str]) -> str:
+    first, *rest = (catalog.columns[name] for name in features)
+    name = capital(noun(first))
+    most = f"{name} {'matter' if _is_plural(name) else 'matters'} most"
+    return f"{most}, then {listed([noun(column) for column in rest])}" if rest else most
+
+
+def _is_plural(name: str) -> bool:
+    return bool(re.search(r"[a-hj-rtv-z]s$", name)) and " of " not in name
 
 
 def _worth_saying(catalog: Catalog, tastes: Sequence[Leaning]) -> list[Leaning]:
@@ -58,14 +80,19 @@ def _worth_saying(catalog: Catalog, tastes: Sequence[Leaning]) -> list[Leaning]:
         for taste in tastes
         if taste.towards == "low" and is_absence(catalog.columns[taste.feature], high=False)
     ]
-    return [taste for taste in tastes if taste not in avoided] + avoided[:1]
+    # Cheap picks tend to have little RAM, but nobody is looking for that.
+    merits = catalog.derived(roles).items()
+    unwanted = {
+        (name, "low" if sign > 0 else "high") for name, (role, sign) in merits if role != "price"
+    }
+    return [t for t in tastes if t not in avoided and t[:2] not in unwanted] + avoided[:1]
 
 
 def _lean(catalog: Catalog, tastes: Sequence[Leaning]) -> str:
     """Adjectives make a sentence; a mix of them and names can only make a list."""
     said = [leaning(catalog, taste) for taste in tastes]
     adjectives = all(
-        taste.towards != "value" and is_adjective(catalog.columns[taste.feature])
+        taste.towards != "value" and grammar(catalog.columns[taste.feature]) is Grammar.ADJECTIVE
         for taste in tastes
     )
     if not adjectives or said[0].startswith("not "):
@@ -77,17 +104,40 @@ def _lean(catalog: Catalog, tastes: Sequence[Leaning]) -> str:
 
 def indifference(catalog: Catalog, features: Sequence[str]) -> str:
     nouns = [noun(catalog.columns[name]) for name in features[:3]]
-    return f"{listed(nouns)} {'does' if len(nouns) == 1 else 'do'}n't seem to matter"
+    verb = "don't" if len(nouns) > 1 or _is_plural(nouns[0]) else "doesn't"
+    return f"{listed(nouns)} {verb} seem to matter"
 
 
 def still_fit(fitting: int, eligible: int) -> str:
     if fitting >= eligible:
         return f"All {eligible:,} still fit" if eligible > 1 else "Only 1 fits"
-    return f"About {fitting:,} of {eligible:,} still fit{'s' * (fitting == 1)}"
+    return f"About {fitting:,} of {eligible:,} still {'fits' if fitting == 1 else 'fit'}"
 
 
-def suggestion(insight: Insight) -> str:
-    return f"I think this is it ({min(insight.confidence, 0.99):.0%})"
+def verdicts(insight: Insight) -> list[str]:
+    """Ways to say why the favourite is worth taking now, longest first; none if it is not."""
+    if insight.confidence >= 0.5:
+        claim = f"I think this is it ({min(insight.confidence, 0.99):.0%})"
+        return [f"{claim}, and you can stop.", claim] if insight.good_enough else [claim]
+    if insight.good_enough:
+        reason = "nothing unseen is likely to be clearly better."
+        return [f"You can stop: {reason}", capital(reason), "You can stop."]
+    return []
+
+
+def questions_left(count: int) -> str:
+    return (
+        tr("about 1 question left")
+        if count == 1
+        else tr("about {count} questions left", count=count)
+    )
+
+
+def acknowledgement(catalog: Catalog, answer: Answer) -> str:
+    """For an answer whose effect the cards alone would not make plain."""
+    if answer.action not in ("dismiss", "had") or answer.item is None:
+        return ""
+    return f"{catalog.names[catalog.row(answer.item)]} won't be shown again. u undoes that."
 
 
 class Said(NamedTuple):
@@ -106,7 +156,7 @@ def trail(catalog: Catalog, standing: Sequence[Step]) -> list[Said]:
         answer = step.answer
         if answer.feature and answer.direction:
             tweak = change(catalog.columns[answer.feature], answer.direction)
-            said.append(Said(f"{name(answer.item)}, but {tweak}"))
+            said.append(Said(tr("{name}, but {change}", name=name(answer.item), change=tweak)))
         elif beaten := _beaten(before, step):
             said.append(Said(name(answer.item), listed([name(item) for item in beaten])))
         elif answer.action == "rate":
@@ -114,7 +164,14 @@ def trail(catalog: Catalog, standing: Sequence[Step]) -> list[Said]:
         elif answer.action == "tie":
             said.append(Said(" = ".join(map(name, before.display.shown))))
         elif answer.action in ("none", "skip"):
-            said.append(Said("none of these" if answer.action == "none" else "can't say"))
+            said.append(Said(tr("none of these") if answer.action == "none" else tr("can't say")))
+        elif answer.action == "dismiss":
+            said.append(Said(f"never {name(answer.item)}"))
+        elif answer.action == "had":
+            stars = f" {answer.stars}★" if answer.stars else ""
+            said.append(Said(f"had {name(answer.item)}{stars}"))
+        elif answer.action == "steer":
+            said.append(Said("new limits or wishes"))
     return said
 
 
@@ -143,14 +200,13 @@ def why(
     if met := [leaning(catalog, taste) for taste in _worth_saying(catalog, tastes)]:
         grounds.append(f"It fits your taste: {', '.join(met[:4])}.")
     seen = len({shown for step in standing for shown in step.display.shown})
-    within = " within your limits" * (eligible < len(catalog))
+    within = " within your limits" if eligible < len(catalog) else ""
     if eligible == 1:
         grounds.append(f"It is the only {catalog.spec.noun}{within}.")
     else:
         share = f"{seen:,} of" if seen < eligible else "all"
-        grounds.append(
-            f"You saw {share} {'the ' * bool(within)}{items(catalog, eligible)}{within}."
-        )
+        among = f"the {items(catalog, eligible)}{within}" if within else items(catalog, eligible)
+        grounds.append(f"You saw {share} {among}.")
     return grounds
 
 

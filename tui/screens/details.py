@@ -1,21 +1,34 @@
 """Everything that the catalog knows about an item."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from typing import ClassVar
 
-from catalog.limits import place_column
+from textual.binding import Binding, BindingType
+
 from catalog.model import Catalog
-from tui.phrases.items import blurb, full_name, summary
-from tui.screens.dialog import SCROLL, Dialog
-from tui.widgets.bars import Command
-from tui.widgets.facts import Facts, shown_columns
+from catalog.words import tr
+from tui.phrases.captions import summary
+from tui.phrases.items import blurb, full_name
+from tui.screens.dialog import Reader
+from tui.widgets.concerns import shown_columns
+from tui.widgets.facts import Facts
 from tui.widgets.lines import Line, Span, beside, paragraph, shares
-from tui.widgets.map import draw_map
+from tui.widgets.map import Map
+from tui.widgets.sheet import Sheet
 
 _TWO_COLUMNS_FROM = 64
 
 
-class Details(Dialog[None]):
+class Details(Reader):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)", "previous", priority=True),
+        Binding("right", "turn(1)", "next", priority=True),
+        *(Binding(str(at + 1), f"turn_to({at})") for at in range(9)),
+        Binding("b", "unmark", "remove the bookmark"),
+        Binding("d", "close"),
+    ]
+    DEFAULT_CSS = "Details Sheet { height: auto; }"
+
     def __init__(
         self,
         catalog: Catalog,
@@ -24,59 +37,54 @@ class Details(Dialog[None]):
         remove: Callable[[], object] | None = None,
     ) -> None:
         """`remove` takes the item off the bookmarks."""
-        super().__init__("Details")
+        self._sheet = Sheet(self._draw)
+        super().__init__(tr("Details"), self._sheet)
         self._catalog = catalog
         self._rows = rows
         self._at = rows.index(row)
-        self._remove = remove
+        self._unmark = remove
 
-    def commands(self) -> list[Command]:
-        close = Command("escape d q enter", self.close, "close")
-        if len(self._rows) == 1:
-            removing = [Command("b", self._unmark, "remove the bookmark")] if self._remove else []
-            return [SCROLL, *removing, close]
-        return [
-            Command("left", partial(self._turn_to, self._at - 1), "previous"),
-            Command("right", partial(self._turn_to, self._at + 1), "next"),
-            *(Command(str(at + 1), partial(self._turn_to, at)) for at in range(len(self._rows))),
-            SCROLL,
-            close,
-        ]
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"turn": len(self._rows) > 1, "unmark": self._unmark is not None}.get(action, True)
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def action_turn(self, step: int) -> None:
+        self.action_turn_to((self._at + step) % len(self._rows))
+
+    def action_turn_to(self, at: int) -> None:
+        if at < len(self._rows):
+            self._at = at
+            self._sheet.redraw(layout=True)
+
+    def action_unmark(self) -> None:
+        assert self._unmark is not None
+        self.close()
+        self._unmark()
+
+    def _draw(self, width: int, height: int) -> list[Line]:
         catalog, row = self._catalog, self._rows[self._at]
+        nothing = paragraph(tr("Only its name is known."), width, "muted")
         lines = [
             *paragraph(full_name(catalog, row), width, "strong"),
             *paragraph(summary(catalog, row, None, "", 2 * width), width, "accent"),
             *paragraph(blurb(catalog, row), width, "note"),
             [],
-            *(self._features(row, width) or paragraph("Only its name is known.", width, "muted")),
+            *(self._features(row, width) or nothing),
         ]
         for small_print in filter(None, (catalog.spec.notice, catalog.spec.credit)):
             lines += [[], *paragraph(small_print, width, "muted")]
         return lines
 
     def _features(self, row: int, width: int) -> list[Line]:
-        columns, places = shown_columns(self._catalog), place_column(self._catalog)
+        columns, around = shown_columns(self._catalog), Map.around(self._catalog, row)
         bars = [column for column in columns if column.feature.range]
-        mapped = places is not None and places.known[row]
-        split = width >= _TWO_COLUMNS_FROM and (mapped or 0 < len(bars) < len(columns))
+        split = width >= _TWO_COLUMNS_FROM and (around or 0 < len(bars) < len(columns))
         widths = shares(width, 2, 3) if split else [width]
         facts = Facts.fitting(columns, [row], None, widths[-1])
         words, amounts = (
             [line for column in group for line in facts.lines(column, row, facts.height(column))]
-            for group in ([column for column in columns if column not in bars], bars)
+            for group in ([column for column in columns if not column.feature.range], bars)
         )
-        if places and mapped:
-            marks = {row: Span("◉", "title")}
-            words, amounts = words + amounts, draw_map(places, marks, widths[-1], widths[-1] // 3)
+        if around:
+            words += amounts
+            amounts = around.draw({row: Span("◉", "title")}, widths[-1], widths[-1] // 3)
         return beside([words, amounts], widths, 3) if split else words + amounts
-
-    def _unmark(self) -> None:
-        assert self._remove is not None
-        self.close()
-        self._remove()
-
-    def _turn_to(self, at: int) -> None:
-        self._at = at % len(self._rows)
-        self.redraw()

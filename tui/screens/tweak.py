@@ -2,6 +2,7 @@
 
 from catalog.arrays import Mask
 from catalog.model import Catalog
+from catalog.words import tr
 from engine.sessions.log import Answer
 from engine.strategies.critiquing import directions
 from tui.phrases.items import capital, change, stated
@@ -25,5 +26,5 @@ def tweak_chooser(catalog: Catalog, row: int, eligible: Mask, or_pick: bool) -> 
                 )
             )
     if or_pick:
-        choices.append(Choice("No change", Answer("pick", item), "just pick it"))
-    return Chooser(f"Like {catalog.names[row]}, but…", among(choices))
+        choices.append(Choice(tr("No change"), Answer("pick", item), tr("just pick it")))
+    return Chooser(tr("Like {name}, but…", name=catalog.names[row]), among(choices))

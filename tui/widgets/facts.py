@@ -3,69 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from rich.cells import cell_len
 
 from catalog.kinds.column import Column
-from catalog.model import Catalog
-from tui.phrases.items import NOTICEABLE, capital, full_name, gap, qualities, value
+from tui.phrases.captions import NOTICEABLE, gap, rise
+from tui.phrases.items import title, value
+from tui.widgets.concerns import Concerns
 from tui.widgets.inks import Ink
-from tui.widgets.lines import Line, Span, clip, pad, wrap
+from tui.widgets.lines import Line, Span, clip, length, pad, wrap
 
-MOST_TELLING = 16
-_LINKS = ("http://", "https://", "www.")  # these are left to the details
 _WIDEST_LABEL = 22
 _MOST_LINES = 200
 _ROOMY = 20  # cells for a value
-
-
-def shown_columns(catalog: Catalog) -> list[Column]:
-    """Every feature but the blurb, which has a place of its own, and the item's fame."""
-    spec = catalog.spec
-    return [c for c in catalog.columns.values() if c.name not in (spec.blurb, spec.prominence)]
-
-
-def ready_to_draw(catalog: Catalog) -> Catalog:
-    """Works out, once, what drawing needs of whole columns. Slow on a large catalog."""
-    for column in catalog.columns.values():
-        _ = column.measures, column.known, column.varies
-    _ = catalog.prominence, catalog.rows, qualities(catalog, 0), full_name(catalog, 0)
-    return catalog
-
-
-def telling(catalog: Catalog, rows: Sequence[int]) -> list[Column]:
-    """The features that best tell these items apart, best first."""
-    candidates = [
-        column
-        for column in shown_columns(catalog)
-        if column.name not in catalog.spec.subtitle
-        and column.kind != "place"
-        and (column.varies or column.kind == "text" or not column.is_complete or len(rows) == 1)
-        and not any(value(column, row).startswith(_LINKS) for row in rows)
-        and any(column.cells[row] is not None for row in rows)
-        # A maker whose name is in most items' own names adds little.
-        and 2 * sum(_in_name(column, row, catalog.names[row]) for row in rows) <= len(rows)
-    ]
-    return sorted(candidates, key=lambda column: -_interest(column, rows))[:MOST_TELLING]
-
-
-def _in_name(column: Column, row: int, name: str) -> bool:
-    text = value(column, row)
-    return column.kind == "category" and len(text) > 3 and text in name
-
-
-def _interest(column: Column, rows: Sequence[int]) -> float:
-    known = np.array([row for row in rows if column.cells[row] is not None])
-    if not column.measures:
-        return -1.0
-    if len(rows) == 1:  # with nothing to compare it to, what stands out
-        score = column.positions if column.feature.range else None
-        spread = 1 if score is None else float(score[rows[0]])
-    else:
-        spread = 1 - float(column.measures[0](known, known).min())
-    # Two names nearly always differ, which says less than two amounts that do.
-    spread *= 0.6 if column.positions is None else 1
-    return (spread + 0.02) * (column.feature.weight + 0.01) * len(known) / len(rows)
+_VERDICTS = {1: Span("✓", "good"), -1: Span("✗", "bad")}
+_NO_CONCERNS = Concerns((), {})
 
 
 @dataclass(frozen=True)
@@ -73,16 +24,27 @@ class Facts:
     """Draws one feature of one item, in the light of the items beside it."""
 
     rows: Sequence[int]
-    reference: int | None  # arrows say how an item differs from this one
+    reference: int | None  # marks say how an item differs from this one
     width: int
     label_width: int
+    concerns: Concerns
+    paired: bool  # each of two items is marked against the other
 
     @classmethod
     def fitting(
-        cls, columns: Sequence[Column], rows: Sequence[int], reference: int | None, width: int
+        cls,
+        columns: Sequence[Column],
+        rows: Sequence[int],
+        reference: int | None,
+        width: int,
+        concerns: Concerns = _NO_CONCERNS,
+        paired: bool = False,
     ) -> "Facts":
-        longest = max((cell_len(column.label) for column in columns), default=0)
-        return cls(rows, reference, width, min(longest, _WIDEST_LABEL, width // 2) + 1)
+        """A label that is too long to line up with the others pushes only its own value along."""
+        most = min(_WIDEST_LABEL, width // 2)
+        lengths = ((cell_len(column.label), column.feature.range) for column in columns)
+        longest = max((min(n, most) for n, is_bar in lengths if is_bar or n < most), default=most)
+        return cls(rows, reference, width, longest + 1, concerns, paired)
 
     def height(self, column: Column) -> int:
         """The lines that the longest of these items' values needs."""
@@ -100,19 +62,26 @@ class Facts:
         bright = self._stands_out(column, row)
         ink: Ink = "text" if bright else "muted"
         under = height > 1 and self._is_crowded(column)  # the value starts under its label
-        label_width = self.width + 1 if under else self._label_width(column)
-        label = Span(pad(capital(column.label), label_width - 1) + " " * (not under), ink)
+        label_width = self._label_width(column)
+        label = Span(title(column) if under else pad(title(column), label_width - 1) + " ", ink)
         room = self.width - (self._indent if under else label_width)
-        parts: list[Line] = [[]] * under
+        parts: list[Line] = [[]] if under else []
         if column.cells[row] is None:
             parts.append([Span("–", "muted")])
         elif column.positions is not None:
             parts.append(self._amount(column, row, room, bright))
         else:
             parts += [[Span(part, ink)] for part in self._words(column, row, room, height - under)]
+            if marks := self._marks(column, row):
+                parts[-1] += [Span(" "), *marks]
         parts += [[] for _ in range(height - len(parts))]
         indent = Span(" " * self._indent)
         return [[indent if at else label, *part] for at, part in enumerate(parts)]
+
+    def brief(self, column: Column, row: int) -> Line:
+        """Label and value with no padding, for running text."""
+        text = value(column, row) or "–"
+        return [Span(f"{title(column)} ", "muted"), Span(text), *self._marks(column, row)]
 
     def _is_crowded(self, column: Column) -> bool:
         """Whether a label and the start of its value can't both be whole on one line."""
@@ -131,10 +100,8 @@ class Facts:
         wanted = cell_len(column.label) + 1
         if wanted <= self.label_width or column.feature.range:
             return self.label_width
-        longest = self._longest(column)
-        return max(
-            self.label_width, min(wanted, self.width - longest - 2 * (column.positions is not None))
-        )
+        marks = 0 if column.positions is None else 3
+        return max(self.label_width, min(wanted, self.width - self._longest(column) - marks))
 
     @property
     def _indent(self) -> int:
@@ -177,23 +144,31 @@ class Facts:
         gaps = [abs(gap(column, row, other)) for other in against if other != row]
         return max(gaps, default=1) >= NOTICEABLE
 
+    def _marks(self, column: Column, row: int) -> Line:
+        """An arrow for more or less, and a tick or a cross for better or worse."""
+        other = self.rows[self.rows[0] == row] if self.paired else self.reference
+        if other is None or not (step := rise(column, row, other)):
+            return []
+        if column.feature.range and abs(gap(column, row, other)) < NOTICEABLE:
+            return []
+        marks = []
+        if column.positions is not None and not self.paired:
+            marks.append(Span("▲" if step > 0 else "▼", "accent"))
+        if verdict := self.concerns.verdict(column, row, other):
+            marks.append(_VERDICTS[verdict])
+        return marks
+
     def _amount(self, column: Column, row: int, room: int, bright: bool) -> Line:
-        change = 0.0
-        if self.reference is not None and column.cells[self.reference] is not None:
-            change = gap(column, row, self.reference)
-        alike = abs(change) < NOTICEABLE if column.feature.range else not change
-        arrow = Span("  " if alike else " ▲" if change > 0 else " ▼", "accent")
-        text = value(column, row)
+        text, marks = value(column, row), self._marks(column, row)
         ink: Ink = "text" if bright else "muted"
         if column.feature.range and column.positions is not None:
             figure = [Span(" " + pad(text, 4), ink)] if room >= 19 and cell_len(text) <= 4 else []
-            size = room - 2 - 5 * len(figure)
-            return [*bar(float(column.positions[row]), size, bright), *figure, arrow]
-        return (
-            [Span(text, ink), arrow]
-            if cell_len(text) + 2 <= room
-            else [Span(clip(text, room), ink)]
-        )
+            filled = bar(float(column.positions[row]), room - 2 - length(figure), bright)
+            return [*filled, *figure, Span(" " * (2 - len(marks))), *marks]
+        spare = room - cell_len(text) - len(marks)
+        if not marks or spare < 0:
+            return [Span(clip(text, room), ink)]
+        return [Span(f"{text} " if spare else text, ink), *marks]
 
 
 def bar(share: float, width: int, bright: bool = True) -> Line:

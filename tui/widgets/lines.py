@@ -1,6 +1,6 @@
 """Lines of inked text, measured in terminal cells. No text here is ever read as markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -9,12 +9,15 @@ from textual.content import Content
 
 from tui.widgets.inks import Ink
 
+Click = Callable[[], object]
+
 
 class Span(NamedTuple):
     text: str
     ink: Ink = "text"
     key: str = ""  # a click here stands for this key
     raised: bool = False
+    click: Click | None = None
 
 
 Line = list[Span]
@@ -80,6 +83,17 @@ def apart(left: Line, right: Line, width: int) -> Line:
     return [*fitted(left, max(room - 1, 0)), Span(" "), *right] if right else left
 
 
+def flowed(parts: Sequence[Line], width: int) -> list[Line]:
+    """Parts two cells apart, on as many lines as they need."""
+    lines: list[Line] = []
+    for part in parts:
+        if lines and length(lines[-1]) + 2 + length(part) <= width:
+            lines[-1] += [Span("  "), *part]
+        else:
+            lines.append([*part])
+    return lines
+
+
 def sized(lines: Sequence[Line], height: int) -> list[Line]:
     return [*lines[: max(height, 0)], *([] for _ in range(height - len(lines)))]
 
@@ -112,6 +126,14 @@ def shares(total: int, count: int, gap: int = 0) -> list[int]:
 
 def keyed(line: Iterable[Span], key: str) -> Line:
     return [span if span.key else Span(span.text, span.ink, key, span.raised) for span in line]
+
+
+def clickable(line: Iterable[Span], click: Click | None) -> Line:
+    """Parts that have a click of their own keep it."""
+    return [
+        span if span.click else Span(span.text, span.ink, span.key, span.raised, click)
+        for span in line
+    ]
 
 
 def boxed(

@@ -2,12 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from catalog.model import Catalog
+from catalog.words import tr
+from engine.sessions.ranking import Ranked
 from tui.phrases.items import full_name, subtitle
 from tui.phrases.progress import Said
-from tui.widgets.lines import Line, Span, apart, boxed, clip, keyed, length
+from tui.widgets.lines import Line, Span, apart, boxed, clickable, clip, length
 
 _WATCHED = 10  # places; lower down, movement is only noise
 _ROOM_FOR_MORE = 44
@@ -32,26 +35,28 @@ def shrinking(counts: Sequence[int], most: int, width: int, height: int = 1) -> 
         blocks = (_EIGHTHS[min(max(top - 8 * y, 0), 8)] * thick for top in tops)
         lines.append([Span("".join(block.ljust(step) for block in blocks), "bar")])
     figures = (str(count) if count < 10_000 else f"{count // 1000}k" for count in counts)
-    return lines + [[Span(f"{figure:^4} ", "muted") for figure in figures]] * labelled
+    return [*lines, [Span(f"{figure:^4} ", "muted") for figure in figures]] if labelled else lines
 
 
 def ranking(
     catalog: Catalog,
-    rows: Sequence[int],
+    ranks: Sequence[Ranked],
     before: Sequence[int],
     marked: Collection[int],
     width: int,
+    click: Callable[[int], object],
 ) -> list[Line]:
-    """Numbered names, with how far each has moved. A click on one asks for `about-ROW`."""
-    lines, names = [], Counter(catalog.names[row] for row in rows)
-    for place, row in enumerate(rows):
+    """Numbered names, with how far each has moved."""
+    lines, names = [], Counter(catalog.names[ranked.row] for ranked in ranks)
+    for place, (row, rank, _) in enumerate(ranks):
         name = full_name(catalog, row) if names[catalog.names[row]] > 1 else catalog.names[row]
-        number = Span(f"{place + 1:>{len(str(len(rows)))}} ", "title" if place == 0 else "muted")
+        number = Span(f"{rank:>{len(str(len(ranks)))}} ", "title" if rank == 1 else "muted")
         line = [number, Span(name, "strong" if row in marked else "text")]
         more = Span(f"  {subtitle(catalog, row, width - 6 - length(line))}", "muted")
         if width >= _ROOM_FOR_MORE and length([*line, more]) <= width - 4:
             line.append(more)
-        lines.append(keyed(apart(line, _movement(row, place, before), width), f"about-{row}"))
+        line = apart(line, _movement(row, place, before), width)
+        lines.append(clickable(line, partial(click, row)))
     return lines
 
 
@@ -70,9 +75,11 @@ def steps(said: Sequence[Said], width: int, height: int) -> list[Line]:
     for number, (answer, over) in enumerate(said, 1):
         line = [Span(f"{number:>2} ", "muted"), Span(answer)]
         roomy = over and length(line) + 20 < width
-        lines.append([*line, Span(f"  over {over}", "muted")] if roomy else line)
-    empty = [[Span("None yet.", "muted")]]
-    return panel("Your answers", lines[-(height - 2) :] or empty, width, height)
+        lines.append(
+            [*line, Span("  " + tr("over {others}", others=over), "muted")] if roomy else line
+        )
+    empty = [[Span(tr("None yet."), "muted")]]
+    return panel(tr("Your answers"), lines[-(height - 2) :] or empty, width, height)
 
 
 def breadcrumbs(said: Sequence[Said], width: int) -> Line:
@@ -83,10 +90,8 @@ def breadcrumbs(said: Sequence[Said], width: int) -> Line:
         runs.append((text, again + 1))
     line: Line = []
     for text, count in reversed(runs):
-        crumb = Span(
-            clip(text, width - 10) + (f" ×{count}" if count > 1 else "") + " › " * bool(line),
-            "muted",
-        )
+        times, joint = f" ×{count}" if count > 1 else "", " › " if line else ""
+        crumb = Span(clip(text, width - 10) + times + joint, "muted")
         if line and length([crumb, *line]) > width - 4:
             return [Span("… › ", "muted"), *line]
         line.insert(0, crumb)

@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tui.widgets.inks import Ink, ink_style
-from tui.widgets.lines import Line, fitted
+from tui.widgets.lines import Click, Line, fitted
 
 _HOVERED: dict[Ink, Ink] = {"frame": "bar", "muted": "text"}
 
@@ -34,7 +34,7 @@ class Sheet(Widget):
         self._draw = draw
         self._lines: list[Line] = []
         self._drawn_for: Size | None = None
-        self._hovered = ""
+        self._hovered: Click | str = ""
         self._styles: dict[tuple[Ink, bool], Style] = {}
 
     def redraw(self, layout: bool = False) -> None:
@@ -53,8 +53,8 @@ class Sheet(Widget):
         if self._drawn_for != size:
             self._lines, self._drawn_for = self._draw(*size), size
         segments = []
-        for text, ink, key, raised in fitted(self._line(y), size.width):
-            if key and key == self._hovered:
+        for text, ink, key, raised, click in fitted(self._line(y), size.width):
+            if self._hovered and self._hovered == (click or key):
                 ink = _HOVERED.get(ink, ink)
             segments.append(Segment(text, self._style(ink, raised)))
         return Strip(segments, size.width).simplify()
@@ -67,7 +67,10 @@ class Sheet(Widget):
 
     def on_click(self, event: events.Click) -> None:
         if event.button <= 1 and (key := self._key_at(event)):
-            self.post_message(self.Pressed(key, event.time, event.chain == 2))
+            if callable(key):
+                key()
+            else:
+                self.post_message(self.Pressed(key, event.time, event.chain == 2))
 
     def _line(self, y: int) -> Line:
         return self._lines[y] if 0 <= y < len(self._lines) else []
@@ -77,15 +80,15 @@ class Sheet(Widget):
             self._styles[ink, raised] = self.rich_style + ink_style(ink, self.app.theme, raised)
         return self._styles[ink, raised]
 
-    def _hover(self, key: str) -> None:
+    def _hover(self, key: Click | str) -> None:
         if key != self._hovered:
             self._hovered = key
             self.refresh()
 
-    def _key_at(self, event: events.MouseEvent) -> str:
+    def _key_at(self, event: events.MouseEvent) -> Click | str:
         x, y = event.get_content_offset_capture(self)
         for span in self._line(y):
             x -= cell_len(span.text)
             if x < 0:
-                return span.key
+                return span.click or span.key
         return ""

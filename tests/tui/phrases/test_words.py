@@ -5,7 +5,8 @@ from catalog.spec import Feature
 from engine.sessions.log import Options
 from engine.strategies.protocol import Insight, Leaning
 from tui.phrases import progress, requests
-from tui.phrases.items import subtitle, summary
+from tui.phrases.captions import summary
+from tui.phrases.items import subtitle
 
 SMOKE = Feature("number", range=(0, 5), high="smoky", more="smokier", less="less smoky")
 

@@ -5,7 +5,8 @@ import pytest
 from engine.sessions.log import Answer, Options
 from engine.sessions.session import Session
 from tui.app import BaseApp
-from tui.screens.session.screen import Rules, SessionScreen
+from tui.screens.session.rules import Rules
+from tui.screens.session.screen import SessionScreen
 
 
 class Host(BaseApp):

@@ -16,7 +16,7 @@ from tui.phrases.people import catalog_name, outcome, when
 from tui.screens.chooser import Choice, Chooser, Offer, among
 from tui.screens.details import Details
 from tui.screens.dialog import Confirm, Reader
-from tui.widgets.facts import ready_to_draw
+from tui.widgets.concerns import ready_to_draw
 from tui.widgets.parts import words
 
 _LATEST = 200

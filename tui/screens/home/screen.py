@@ -28,7 +28,7 @@ from engine.workspace.sessions import resume_session, start_session
 from engine.workspace.workspace import Workspace
 from tui.phrases import requests
 from tui.screens.home.view import HomeView, Setting
-from tui.widgets.facts import ready_to_draw
+from tui.widgets.concerns import ready_to_draw
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.parts import TopBar, inked
 

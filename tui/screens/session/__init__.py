@@ -1,1 +1,1 @@
-"""The screen that plays a session, and its stages: find, compare and result."""
+"""The screen that plays a session, and its stages: find, compare, result and ranking."""

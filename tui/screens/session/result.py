@@ -1,114 +1,112 @@
-"""The end: the choice, or the best there was when nothing is left to ask, and the runners-up."""
+"""How find ends: the choice, or the best there was when nothing is left, and the runners-up."""
 
 from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
 
 from catalog.text import counted
 from tui.phrases import progress
-from tui.phrases.items import blurb, full_name, subtitle, summary
-from tui.screens.session.stage import Stage
+from tui.phrases.captions import summary
+from tui.phrases.items import blurb, full_name, subtitle
+from tui.screens.session.stage import ON_AN_ITEM, Stage
 from tui.widgets import panels
-from tui.widgets.bars import Command
-from tui.widgets.cards import STACK_BELOW, Card, Hand
-from tui.widgets.lines import Line, Span, beside, keyed, length, paragraph, shares
+from tui.widgets.cards import STACK_BELOW, Hand
+from tui.widgets.lines import Line, Span, beside, clickable, length, paragraph, shares
 
 _NUMBERED = 9  # places that have a key
 
 
 class Result(Stage):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "done", "done", tooltip="Leave with this choice"),
+        Binding("a", "take", "take it", tooltip="Finish with this one; a number takes a runner-up"),
+        *ON_AN_ITEM,
+    ]
+
     @property
     def _chosen(self) -> bool:
         return self.scene.display.choice is not None
 
     @property
-    def _best(self) -> list[int]:
+    def rows(self) -> list[int]:
         """The choice, or the pick still standing when the cards ran out; then the runners-up."""
-        scene = self.scene
-        first = scene.display.choice or scene.display.carried
+        first = self.scene.display.choice or self.scene.display.carried
         lead = [self.catalog.row(first)] if first else []
-        best = list(dict.fromkeys([*lead, *scene.ranking]))
-        return best[:_NUMBERED] if self.catalog.compared else best  # a plain list is all ranking
+        return list(dict.fromkeys([*lead, *self.scene.ranking]))[:_NUMBERED]
 
-    def state(self, width: int) -> Line:
+    def state(self, width: int) -> tuple[str, str]:
         rounds = counted(max(self.scene.display.cycle - 1, 1), "round")
-        return [
-            Span("Found" if self._chosen else "Nothing left to ask", "strong"),
-            Span(f" · {rounds}"),
-        ]
+        return "Found" if self._chosen else "Nothing left to ask", rounds
 
-    def question(self) -> str:
+    def question(self, width: int) -> str:
         if self._chosen:
-            return f"Your choice: {full_name(self.catalog, self._best[0])}"
+            return f"Your choice: {full_name(self.catalog, self.rows[0])}"
         return "That's all there is. This one suits you best: take it?"
 
-    def commands(self) -> list[Command]:
-        best = self._best
+    def about(self) -> str:
+        return "Your best match, and how each runner-up differs from it. It is all saved."
+
+    def allowed(self) -> dict[str, bool]:
+        return {**super().allowed(), "done": self._chosen, "take": not self._chosen}
+
+    def choose(self, row: int) -> None:
         if self._chosen:
-            details = partial(self.screen.show_details, best)
-            first = [
-                Command("enter", self.screen.leave, "done", "Leave with this choice"),
-                *self.numbered(best[:_NUMBERED], details, "", "See the details of one"),
-            ]
+            self.show_details(self.rows, row)
         else:
-            take = partial(self.send, "accept")
-            first = [
-                Command("a", partial(take, best[0]), "take it", "Finish with this one"),
-                *self.numbered(
-                    best[:_NUMBERED],
-                    take,
-                    "take that one" * (len(best) > 1),
-                    "Finish with that one",
-                ),
-                *self.switching(),
-            ]
-        self.cursor = 0
-        return [*first, *self.looking(best), *self.bookmarking(best[0])]
+            self.send("accept", row)
+
+    def action_take(self) -> None:
+        self.choose(self.rows[0])
+
+    def action_details(self) -> None:
+        self.show_details(self.rows, self.rows[0])
+
+    def action_bookmark(self) -> None:
+        self.post_message(self.Bookmarked(self.rows[0]))
 
     def body(self, width: int, height: int) -> list[Line]:
-        row = self._best[0]
         tag = "your choice" if self._chosen else "best match"
-        card = Card(row, tag=tag, ink="accent", bookmarked=row in self.screen.bookmarked)
-        hand = Hand(self.catalog, [card])
+        card = self.card(self.rows[0], tag=tag, ink="accent")
+        hand = Hand(self.catalog, [card], concerns=self.scene.concerns)
         if width < STACK_BELOW:
             tall = min(height // 3 + 1, 9)
             return [*hand.draw(width, tall), *self._grounds(width, height - tall)]
         widths = shares(width, 2)
-        left = self.over_answers(hand, widths[0], height)
+        left = self.over_panel(hand, widths[0], height)
         return beside([left, self._grounds(widths[1], height)], widths)
 
     def _grounds(self, width: int, height: int) -> list[Line]:
-        scene = self.scene
-        grounds = progress.why(
-            self.catalog, self._best[0], scene.standing, scene.insight, scene.eligible
-        )
-        why: list[Line] = []
-        for ground in grounds:
+        scene, why = self.scene, list[Line]()
+        eligible = int(scene.eligible.sum())
+        for ground in progress.why(
+            self.catalog, self.rows[0], scene.standing, scene.insight, eligible
+        ):
             lines = paragraph(ground, width - 4)
             if len(why) + len(lines) <= max(height // 2 - 3, 1):
                 why += lines
-        rest = height - len(why) - 2
-        return [
-            *panels.panel("Why", why, width, len(why) + 2),
-            *panels.panel("Runners-up", self._runners_up(width - 4, rest - 2), width, rest),
-        ]
+        above = panels.panel("Why", why, width, len(why) + 2) if why and height > 7 else []
+        rest = height - len(above)
+        return above + panels.panel(
+            "Runners-up", self._runners_up(width - 4, rest - 2), width, rest
+        )
 
     def _runners_up(self, width: int, height: int) -> list[Line]:
-        first, *others = self._best
+        first, *others = self.rows
         if not others:
             return paragraph("There are none.", width, "muted")
-        each = (
-            1
-            if height < 6 or not self.catalog.compared
-            else min(max((height + 1) // len(others), 2), 5)
-        )
+        roomy = height >= 6 and self.catalog.compared
+        each = min(max((height + 1) // len(others), 2), 5) if roomy else 1
+        called = "your choice" if self._chosen else "the best match"
         lines: list[Line] = []
         for place, row in enumerate(others[: (height + (each > 2)) // each], 2):
-            number = Span(f"{place} ", "key" if place <= _NUMBERED else "muted")
-            name = [number, Span(full_name(self.catalog, row), "strong")]
+            name = [Span(f"{place} ", "key"), Span(full_name(self.catalog, row), "strong")]
             more = Span(f"  {subtitle(self.catalog, row)}", "muted")
-            called = "your choice" if self._chosen else "the best match"
-            unlike = summary(self.catalog, row, first, called, width - 2)
+            cared = self.scene.concerns.features
+            unlike = summary(self.catalog, row, first, called, width + 3, first=cared)
+            note = blurb(self.catalog, row) if each > 3 else ""
             entry = [[*name, more] if length([*name, more]) <= width else name]
-            note = blurb(self.catalog, row) * (each > 3)
             entry += [[Span(f"  {unlike}", "accent")], [Span(f"  {note}", "note")], [], []]
-            lines += [keyed(line, str(place)) for line in entry[:each]]
+            click = partial(self.choose, row) if self.rules.listening else None
+            lines += [clickable(line, click) for line in entry[:each]]
         return lines

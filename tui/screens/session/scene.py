@@ -1,19 +1,30 @@
 """A still picture of a session, so that drawing never waits for the engine."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from catalog.arrays import Mask
+from catalog.errors import UserError
+from catalog.limits import limited
 from catalog.model import Catalog
 from engine.evidence import Rating
 from engine.sessions.log import Display, Step
+from engine.sessions.ranking import Ranked, joint_ranks, ranks
+from engine.sessions.results import voices
 from engine.sessions.session import Session
+from engine.sessions.sorting import questions_left
+from engine.sessions.wishes import wished_end
 from engine.strategies.protocol import Insight
-from tui.phrases import requests
-from tui.widgets.facts import ready_to_draw
+from tui.phrases import progress, requests
+from tui.widgets.concerns import Concerns, ready_to_draw
+from tui.widgets.map import Map
 
 _RANKED = 60
+_LONGEST_LIST = 1000  # a plain list is all ranking
 _CHARTED = 12  # steps
-_SURE_ENOUGH = 0.5
+_MOST_LEARNED = 3  # features of each sort, as many as are put into words
+_NOT_OF_TASTE = ("start", "mode", "focus", "steer", "dismiss", "restore", "skip")
 
 
 @dataclass(frozen=True)
@@ -23,15 +34,19 @@ class Scene:
     standing: Sequence[Step]
     shown: Sequence[int]
     reference: int | None  # the last pick, or the item that the person started from
+    outright: Collection[int]  # the cards that beat the pick, or in compare the other card
+    concerns: Concerns
+    map: Map | None
     insight: Insight | None
-    ranking: Sequence[int]
+    ranks: Sequence[Ranked]  # everybody's, once the last of several people is done
     ranked_before: Sequence[int]
+    people: Sequence[str]  # who has had a turn, if several have, this person last
+    questions_left: int | None
     fitting: Mapping[int, int]  # how many fitted, by the number of steps then standing
-    eligible: int
+    eligible: Mask
     stars: Mapping[int, float]
     scope: str
     strategy: str
-    can_undo: bool
 
     @classmethod
     def of(
@@ -42,41 +57,90 @@ class Scene:
         ranked: bool = True,
     ) -> "Scene":
         """A ranking takes a quarter of a round's time, so find may go without (`ranked`)."""
-        catalog, display, standing = session.catalog, session.display, session.standing
-        fitting: dict[int, int] = {}
-        insight = None
-        for steps in range(max(len(standing) - _CHARTED, 0) + 1, len(standing) + 1):
-            if before and steps in before.fitting and steps < len(standing):
-                fitting[steps] = before.fitting[steps]
-            elif not blind and (insight := session.insight(steps)):
-                fitting[steps] = insight.fitting
-        ranked = ranked or display.done or display.mode == "compare"
-        ranking = session.ranking(_RANKED) if ranked else []
+        catalog, display = session.catalog.derived(ready_to_draw), session.display
+        standing, wanted = session.standing, session.wanted
+        shown = [catalog.row(item) for item in display.shown]
         picks = (s.answer.item for s in standing[::-1] if s.answer.action in ("pick", "critique"))
-        reference = display.carried or next(picks, session.options.like)
+        last = display.carried or next(picks, wanted.like)
+        reference = None if last is None or last in session.set_aside else catalog.row(last)
+        rivals = shown if display.mode == "compare" else [reference] if display.carried else []
+        insight = None if blind else session.insight()
+        concerns = _concerns(session, insight if _is_answered(standing) else None)
+        ranked = (ranked and _is_answered(standing)) or display.done or display.mode == "compare"
+        group = session.group if session.earlier_turns else []
         return cls(
-            catalog=catalog.derived(ready_to_draw),
+            catalog=catalog,
             display=display,
             standing=standing,
-            shown=[catalog.row(item) for item in display.shown],
-            reference=None if reference is None else catalog.row(reference),
+            shown=shown,
+            reference=reference,
+            outright=concerns.winners(catalog, shown, [row for row in rivals if row is not None]),
+            concerns=concerns,
+            map=Map.of(catalog, session.eligible, wanted.only),
             insight=insight,
-            ranking=[catalog.row(item) for item in ranking],
-            ranked_before=before.ranking if before else (),
-            fitting=fitting,
-            eligible=int(session.eligible.sum()),
+            ranks=_ranks(session, group) if ranked else [],
+            ranked_before=before.ranking if before and before.answered else (),
+            people=[voice.name for voice in voices(group)],
+            questions_left=None if blind else questions_left(session),
+            fitting=_fitting(session, before.fitting if before else {}) if insight else {},
+            eligible=session.eligible,
             stars={e.item: e.stars for e in session.evidence if isinstance(e, Rating)},
-            scope=requests.scope(catalog, session.options, session.goal, session.context),
-            can_undo=session.can_undo,
+            scope=requests.scope(catalog, wanted, session.goal, session.context),
             strategy=session.strategy_name(display.mode),
         )
 
     @property
+    def ranking(self) -> list[int]:
+        return [ranked.row for ranked in self.ranks]
+
+    @property
     def answered(self) -> bool:
-        return any(step.answer.action not in ("start", "mode", "focus") for step in self.standing)
+        return _is_answered(self.standing)
+
+    @property
+    def is_joint(self) -> bool:
+        return bool(self.ranks and self.ranks[0].places)
 
     @property
     def suggested(self) -> int | None:
-        """The item that is likelier than not to be the one."""
-        sure = self.insight and self.answered and self.insight.confidence >= _SURE_ENOUGH
-        return self.insight.favourite if self.insight and sure else None
+        """The favourite, if there are grounds to take it now."""
+        insight = self.insight
+        return (
+            insight.favourite if insight and self.answered and progress.verdicts(insight) else None
+        )
+
+
+def _is_answered(standing: Sequence[Step]) -> bool:
+    answers = (step.answer for step in standing)
+    return any(a.stars if a.action == "had" else a.action not in _NOT_OF_TASTE for a in answers)
+
+
+def _concerns(session: Session, insight: Insight | None) -> Concerns:
+    catalog, wanted = session.catalog, session.wanted
+    features = [*insight.priorities[:_MOST_LEARNED]] if insight else []
+    features += wanted.query
+    features += [column.name for limit in wanted.only if (column := limited(catalog, limit))]
+    features += [step.answer.feature for step in session.standing[-1:] if step.answer.feature]
+    if insight:
+        features += [leaning.feature for leaning in insight.leanings[:_MOST_LEARNED]]
+    ends = {name: wished_end(catalog.columns[name], wish) for name, wish in wanted.query.items()}
+    return Concerns.of(catalog, features, {name: end for name, end in ends.items() if end})
+
+
+def _ranks(session: Session, group: Sequence[Session]) -> list[Ranked]:
+    done = session.display.done
+    top = _LONGEST_LIST if done and not session.catalog.compared else _RANKED
+    if done and group:
+        with suppress(UserError):  # nothing is within everybody's limits, as the stage will say
+            return joint_ranks(group, top)
+    return ranks(session, top)
+
+
+def _fitting(session: Session, known: Mapping[int, int]) -> dict[int, int]:
+    fitting, last = {}, len(session.standing)
+    for steps in range(max(last - _CHARTED, 0) + 1, last + 1):
+        if steps in known and steps < last:
+            fitting[steps] = known[steps]
+        elif insight := session.insight(steps):
+            fitting[steps] = insight.fitting
+    return fitting

@@ -1,55 +1,87 @@
 """The one screen that plays a session: for a person, a demo, a kiosk or a study."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
-from dataclasses import dataclass
-from math import inf
-from typing import Any
+import math
+from collections.abc import Coroutine
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
+from textual.app import ComposeResult
+from textual.binding import ActiveBinding, Binding, BindingType
 from textual.message import Message
+from textual.screen import Screen
 
 from catalog.errors import UserError
 from catalog.text import plain
-from engine.sessions.log import Action, Answer
+from catalog.words import tr
+from engine.evidence import Mode
+from engine.sessions.log import Answer, Options
 from engine.sessions.session import Session
 from engine.store.profiles import Bookmarks
-from tui.phrases.items import capital
-from tui.screens.page import Page
 from tui.screens.session.compare import Compare
 from tui.screens.session.find import Find, has_panels
-from tui.screens.session.key_guard import KeyGuard
 from tui.screens.session.result import Result
+from tui.screens.session.rules import Rules
 from tui.screens.session.scene import Scene
-from tui.screens.session.stage import Prompt, Stage
-from tui.widgets.bars import Command, command_for, key_bar, top_bar
-from tui.widgets.lines import Line, Span, apart, centred, clip, length, paragraph, sized
+from tui.screens.session.stage import Stage
+from tui.widgets.key_bar import KeyBar
+from tui.widgets.lines import Line, centred, paragraph, sized
+from tui.widgets.parts import TopBar, inked
 from tui.widgets.sheet import Sheet
 
 _PATIENCE = 0.25  # seconds of work before the screen says that it is working
-_QUESTION_WIDTH = 54  # cells kept for it, so that the cards stay put as it changes
-_SCOPE_LINE_FROM = 22  # lines of height, to spare one for long limits and wishes
-_MOVING = ("left", "right", "up", "down", "tab")
+_ANSWERING = (*"123456789abcdefhlnprstuwxy", "enter", "space", "backspace", "equals_sign")
+# Actions that the key bar lists only from this width and height. Help always has them.
+_LISTED_FROM = {
+    (120, 18): ("shortlist_so_far", "rate"),
+    (80, 22): ("tweak", "bookmark", "never", "had", "steer", "switch('find')", "switch('compare')"),
+    (60, 18): ("none", "tie", "skip", "undo", "details", "next_turn", "home", "close_app"),
+}
 
 
-@dataclass(frozen=True)
-class Rules:
-    """What the person at the keys may do."""
-
-    quit: bool = True  # q closes the app
-    escape: str = "home"  # what leaving by esc is called; "": it can't be done
-    switch: bool = True  # between find and compare
-    ranking: bool = True  # false: no ranking, insight or reasons, so all strategies look alike
-    result: bool = True  # false: finishing leaves at once, and compare then chooses nothing
-    actions: frozenset[Action] | None = None  # the answers on offer; None: all
-    listening: bool = True  # false: keys and clicks pass by, as in a demo
-
-
-class SessionScreen(Page[Session]):
+class SessionScreen(Screen[Session]):
     """Dismisses itself with the session when the person is done."""
+
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "s", "shortlist", "shortlist", tooltip="Set the best and your bookmarks side by side"
+        ),
+        Binding(
+            "s",
+            "shortlist_so_far",
+            "shortlist",
+            tooltip="Set the best and your bookmarks side by side",
+        ),
+        Binding(
+            "p", "next_turn", "next person", tooltip="Decide together: someone else takes a turn"
+        ),
+        Binding("u,backspace", "undo", "undo", tooltip="Take back an answer, or several"),
+        Binding(
+            "l,w", "steer", "limits", tooltip="Change your limits and wishes; every answer stays"
+        ),
+        Binding(
+            "c",
+            "switch('compare')",
+            "compare",
+            tooltip="Rank them two at a time; your answers carry over",
+        ),
+        Binding("f", "switch('find')", "find", tooltip="Hunt for the one; your answers carry over"),
+        Binding("question_mark,f1", "help", "help"),
+        Binding("escape", "home", "home", tooltip="Leave this session"),
+        Binding("q", "close_app", "quit", tooltip="Close Pickwise; nothing is lost"),
+    ]
+    DEFAULT_CSS = "SessionScreen > #caption { height: auto; }"
 
     @dataclass
     class Answered(Message):
         """An answer has been saved."""
+
+        session: Session
+
+    @dataclass
+    class NextTurn(Message):
+        """Someone else wants a turn after this session."""
 
         session: Session
 
@@ -60,190 +92,189 @@ class SessionScreen(Page[Session]):
         self.session = session
         self.bookmarks = bookmarks
         self.rules = rules or Rules()
-        self.bookmarked: set[int] = set()
+        self.stage: Stage | None = None
+        self._bookmarked: set[int] = set()
         self._caption: str | None = None
-        self._stage: Stage | None = None
-        self._prompt: Prompt | None = None
-        self._error = ""
-        self._guard = KeyGuard()
-        self._drawn_at = inf  # when the present round was first drawn
+        self._caption_sheet = Sheet(self._draw_caption, id="caption")
+        self._top_bar = TopBar("")
         self._jobs = 0
-        self._slow = False
         self._turn = asyncio.Lock()
 
-    async def on_mount(self) -> None:
-        def look() -> tuple[Scene, set[str]]:
-            marked = self.bookmarks.items(self.session.header) if self.bookmarks else set()
-            return self._scene(), marked
+    def heading(self) -> str:
+        people = self.stage.scene.people if self.stage and not self.stage.scene.is_joint else ()
+        return f"{people[-1]}'s turn" if people else self.session.catalog.title
 
-        async with self._turn:
-            scene, marked = await asyncio.to_thread(look)
-        self.bookmarked = {scene.catalog.rows[item] for item in marked & scene.catalog.rows.keys()}
-        self._show(scene)
+    def caption_rows(self, width: int) -> int:
+        return 1 if width >= 120 else 2
 
-    def on_resize(self) -> None:
-        if has_panels(*self.app.size):
-            self.run_worker(self._fill_in_ranking())
+    def key_labels(self) -> dict[str, str]:
+        return {"home": self.rules.escape}
+
+    def foot(self) -> ComposeResult:
+        if self.rules.listening:
+            yield KeyBar(self.key_labels())
 
     def set_caption(self, caption: str | None) -> None:
         """Words under the top bar. "" keeps their room, so that the cards don't jump."""
         self._caption = caption
-        self.sheet.redraw()
-
-    def heading(self) -> str:
-        return self.session.catalog.title
-
-    def caption_rows(self, width: int) -> int:
-        return 1 + (width < 120)
+        self._caption_sheet.redraw(layout=True)
 
     def point_at(self, item: str | None) -> None:
         """Put the cursor on a card, as a demo does before it picks."""
         shown = self.session.display.shown
-        if self._stage:
-            self._stage.cursor = shown.index(item) if item in shown else None
-            self.sheet.redraw()
+        if self.stage and not self.session.display.done:
+            self.stage.cursor = shown.index(item) if item in shown else None
+            self.stage.sheet.redraw()
 
     async def answer(self, answer: Answer) -> bool:
         """Save an answer and show what follows. If that fails, say so and stay on the round."""
-
-        def advance() -> Scene:
-            self.session.answer(answer)
-            return self._scene()
-
         async with self._turn:
-            timer = self.set_timer(_PATIENCE, self._say_working)
+            timer = self.set_timer(_PATIENCE, lambda: self._show_state(tr("Thinking…")))
             try:
-                scene = await asyncio.to_thread(advance)
+                scene = await asyncio.to_thread(self._advance, answer)
             except UserError as error:
+                self._show_state()
                 self.refused(error)
                 return False
             finally:
                 timer.stop()
-                self._slow = False
-            self._show(scene)
+            await self._show(scene)
         self.post_message(self.Answered(self.session))
         if scene.display.choice is not None and not self.rules.result:
             self.leave()
         return True
 
-    def submit(self, answer: Answer) -> None:
-        self._start(self.answer(answer))
-
-    def ask(self, prompt: Prompt) -> None:
-        self._prompt = prompt
-
     def refused(self, error: UserError) -> None:
-        self.say(f"That answer was not saved. {error}")
+        self.say(tr("That answer was not saved. {cause}", cause=error))
 
     def say(self, message: str) -> None:
         """Shown in place of the question until the next key."""
-        self._error = plain(message)
-        self.sheet.redraw()
+        if self.stage:
+            self.stage.say(plain(message))
 
     def leave(self) -> None:
         if self.is_active:
             self.dismiss(self.session)
 
-    def show_details(self, rows: Sequence[int], row: int) -> None:
-        from tui.screens.details import Details
+    @property
+    def GUARDED(self) -> tuple[str, ...]:
+        arrows = ("left", "right") if isinstance(self.stage, Compare) else ()
+        return (*_ANSWERING, *arrows) if self.rules.listening else ()
 
-        self.app.push_screen(Details(self.session.catalog, rows, row))
-
-    def toggle_bookmark(self, row: int) -> None:
-        self._start(self._toggle_bookmark(row))
-
-    def commands(self) -> list[Command]:
-        if self._prompt:
-            return [*self._prompt.commands, Command("escape", lambda: None, "never mind")]
-        return self.usual_commands()
-
-    def key_lines(self, width: int) -> list[Line]:
+    @property
+    def ready_since(self) -> float:
+        """When the present round was first drawn. No key answers it before then."""
         if not self.rules.listening:
-            return []
-        usual = key_bar(self.usual_commands(), width)
-        if not self._prompt:
-            return usual
-        asked = key_bar(self.commands(), width)
-        return asked + [[Span(" " * width, raised=True)]] * (len(usual) - len(asked))
+            return 0.0
+        return self.stage.drawn_at if self.stage and not self._jobs else math.inf
 
-    def on_sheet_pressed(self, event: Sheet.Pressed) -> None:
-        if event.doubled:  # its second half would answer a round that nobody has read
-            event.prevent_default()
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """A small window's key bar leaves the minor keys to the help."""
+        width, height = self.app.size
+        hidden = {
+            a for (w, h), some in _LISTED_FROM.items() if width < w or height < h for a in some
+        }
+        if not self.rules.quit:
+            hidden.discard("home")
+        return {
+            key: each._replace(binding=replace(each.binding, show=False))
+            if each.binding.action in hidden
+            else each
+            for key, each in super().active_bindings.items()
+        }
 
-    def press(self, key: str, at: float) -> bool:
-        if not self.rules.listening:
-            return False
-        command = command_for(key, self.commands())
-        leaving = command is not None and key in ("q", "escape")
-        if leaving or (command and key in _MOVING and isinstance(self._stage, Find)):
-            wait: float | None = 0.0
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        rules, display = self.rules, self.stage.scene.display if self.stage else None
+        going = display is not None and display.choice is None
+        ended = display is not None and display.done
+        extras = rules.extras and rules.ranking
+        allowed = {
+            "shortlist": extras and ended,
+            "shortlist_so_far": extras and isinstance(self.stage, Find),
+            "next_turn": extras and ended,
+            "undo": display is not None and rules.offers("undo"),
+            "steer": going and rules.offers("steer") and bool(self.session.catalog.columns),
+            "switch": going and rules.offers("mode") and parameters != (self.session.display.mode,),
+            "help": True,
+            "home": bool(rules.escape),
+            "close_app": rules.quit,
+        }
+        return allowed[action] and rules.listening if action in allowed else True
+
+    def compose(self) -> ComposeResult:
+        yield self._top_bar
+        yield self._caption_sheet
+        yield from self.foot()
+
+    async def on_mount(self) -> None:
+        self._show_state(tr("Getting ready…"))
+        async with self._turn:
+            await self._show(await asyncio.to_thread(self._scene))
+        await self._load_bookmarks()
+
+    def on_resize(self) -> None:
+        self._show_state()
+        self.refresh_bindings()
+        if has_panels(*self.app.size):
+            self.run_worker(self._fill_in_ranking())
+
+    def on_stage_answered(self, event: Stage.Answered) -> None:
+        self._submit(event.answer)
+
+    def on_stage_bookmarked(self, event: Stage.Bookmarked) -> None:
+        self._start(self._toggle_bookmark(event.row))
+
+    def on_stage_left(self) -> None:
+        self.leave()
+
+    def action_undo(self) -> None:
+        if self.session.can_undo:
+            self._submit(Answer("undo"))
         else:
-            wait = self._guard.wait_for(key, at, seen=not self._jobs and at >= self._drawn_at)
-        if command and wait:
-            self._start(self._run_unless_held(command, at + wait))
-        elif command and wait is not None:
-            self._run(command)
-        return command is not None
+            self.say(tr("There is nothing to undo yet."))
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        catalog, stage = self.session.catalog, self._stage
-        if stage is None:
-            return [top_bar(self.heading(), [Span("Getting ready…")], width)]
-        self._drawn_at = min(self._drawn_at, _now())
-        state = [Span("Thinking…", "title")] if self._slow else stage.state(width)
-        above = [top_bar(self.heading(), state, width)]
-        if self._caption is not None:
-            rows = self.caption_rows(width)
-            caption = paragraph(self._caption, width - 2, "cursor", rows)
-            above += sized([centred(line, width) for line in caption], rows)
-        asking = self._asking(stage, width, height)
-        above += [[], *asking, []] if height >= 34 else asking
-        credit = paragraph(catalog.spec.credit, width - 2, "muted", 2)
-        below = [apart([], [*line, Span(" ")], width) for line in credit]
-        room = height - len(above) - len(below)
-        return [*above, *sized(stage.body(width, room), room), *below]
+    def action_switch(self, mode: Mode) -> None:
+        self._submit(Answer("mode", mode=mode))
 
-    def _asking(self, stage: Stage, width: int, height: int) -> list[Line]:
-        if self._error:
-            return [[Span(" "), *line] for line in paragraph(self._error, width - 2, "bad", 4)]
-        question = [Span(f" {stage.question()}", "strong")]
-        if self._prompt:
-            question = [Span(" "), Span(f" {self._prompt.question} ", "badge")]
-        scope = stage.scene.scope
-        if scope and height >= _SCOPE_LINE_FROM and len(scope) > width - _QUESTION_WIDTH:
-            return [[Span(f" {capital(scope)}", "muted")], question]
-        room = width - length(question) - 3
-        beside = [Span(clip(scope, room) + " ", "muted")] if room >= min(len(scope), 16) else []
-        return [apart(question, beside if scope else [], width)]
+    def action_steer(self) -> None:
+        from tui.screens.steering import Steering
 
-    def usual_commands(self) -> list[Command]:
-        commands = self._stage.commands() if self._stage else []
-        commands.append(Command("question_mark h f1", self._show_help, "help"))
-        if self.rules.escape:
-            commands.append(
-                Command(
-                    "escape",
-                    self.leave,
-                    self.rules.escape,
-                    "Leave this session",
-                    minor=self.rules.quit,
-                )
-            )
-        if self.rules.quit:
-            commands.append(Command("q", self.app.exit, "quit", "Close Pickwise; nothing is lost"))
-        return commands
+        def steer(options: Options | None) -> None:
+            if options is not None:
+                self._submit(Answer("steer", only=options.only, query=options.query))
 
-    def _run(self, command: Command) -> None:
-        had_message, jobs = self._prompt or self._error, self._jobs
-        self._prompt, self._error = None, ""
-        command.run()
-        if had_message or self._jobs == jobs:  # an answer redraws once, when its round is ready
-            self.sheet.redraw()
+        if self.is_active:
+            self.app.push_screen(Steering(self.session.catalog, self.session.wanted), steer)
 
-    async def _run_unless_held(self, command: Command, when: float) -> None:
-        await asyncio.sleep(when - _now())
-        if not self._guard.held and self.is_active:
-            self._run(command)
+    def action_shortlist(self) -> None:
+        self._start(self._show_shortlist())
+
+    def action_shortlist_so_far(self) -> None:
+        if self.stage and (self.stage.scene.answered or self._bookmarked):
+            self.action_shortlist()
+        else:
+            self.say("There is no shortlist until you pick or bookmark one.")
+
+    def action_next_turn(self) -> None:
+        self.post_message(self.NextTurn(self.session))
+
+    def action_help(self) -> None:
+        from tui.screens.help import Help
+
+        if self.stage and self.is_active:
+            bindings = [each.binding for each in self.active_bindings.values()]
+            self.app.push_screen(Help(self.stage.about(), bindings))
+
+    def action_home(self) -> None:
+        self.leave()
+
+    def action_close_app(self) -> None:
+        self.app.exit()
+
+    def _submit(self, answer: Answer) -> None:
+        if not self._jobs:
+            self._start(self.answer(answer))
 
     def _start(self, job: Coroutine[Any, Any, object]) -> None:
         """Work in the background. Until it ends, no key answers."""
@@ -257,48 +288,106 @@ class SessionScreen(Page[Session]):
         self._jobs += 1
         self.run_worker(counted())
 
-    async def _fill_in_ranking(self) -> None:
-        async with self._turn:
-            if self._stage and not self._stage.scene.ranking:
-                self._stage.scene = await asyncio.to_thread(self._scene)
-                self.sheet.redraw()
+    def _advance(self, answer: Answer) -> Scene:
+        self.session.answer(answer)
+        return self._scene()
 
     def _scene(self) -> Scene:
-        before = self._stage.scene if self._stage else None
-        return Scene.of(
-            self.session, before, blind=not self.rules.ranking, ranked=has_panels(*self.app.size)
-        )
+        before = self.stage.scene if self.stage else None
+        return Scene.of(self.session, before, not self.rules.ranking, has_panels(*self.app.size))
 
-    def _show(self, scene: Scene) -> None:
-        display = scene.display
-        stage = Result if display.done else Find if display.mode == "find" else Compare
-        self._stage, self._drawn_at = stage(self, scene), inf
-        self._prompt, self._error = None, ""
-        self.sheet.redraw()
+    async def _show(self, scene: Scene) -> None:
+        if scene.display.done and not self.rules.ranking:
+            return  # a result would show the ranking, so the last round stays up
+        kind = _stage_for(scene)
+        if type(self.stage) is kind:
+            self.stage.show(scene)
+        else:
+            old = self.stage
+            self.stage = kind(scene, self.rules, self._bookmarked if self.bookmarks else None)
+            with self.app.batch_update():
+                await self.mount(self.stage, after=self._caption_sheet)
+                if self.rules.listening:
+                    self.set_focus(self.stage)
+                if old:
+                    await old.remove()
+        if scene.display.done and scene.people and not scene.is_joint:
+            self.say("Nothing suits everybody's limits, so this result is yours alone.")
+        self._show_state()
+        self.refresh_bindings()
 
-    def _say_working(self) -> None:
-        self._slow = True
-        self.sheet.redraw()
+    def _show_state(self, busy: str = "") -> None:
+        if busy:
+            self._top_bar.show(self.heading(), inked(busy, "title"))
+        elif self.stage:
+            where, more = self.stage.state(self.size.width or self.app.size.width)
+            self._top_bar.show(self.heading(), inked(where, "strong") + inked(f" · {more}"))
 
-    def _show_help(self) -> None:
-        from tui.screens.help import Help
+    def _draw_caption(self, width: int, height: int) -> list[Line]:
+        if self._caption is None:
+            return []
+        rows = self.caption_rows(width)
+        lines = paragraph(self._caption, width - 2, "cursor", rows)
+        return sized([centred(line, width) for line in lines], rows)
 
-        self.app.push_screen(Help(self.usual_commands(), self.session.display.mode))
+    async def _fill_in_ranking(self) -> None:
+        async with self._turn:
+            if self.stage and self.stage.scene.answered and not self.stage.scene.ranks:
+                self.stage.scene = await asyncio.to_thread(self._scene)
+                self.stage.sheet.redraw()
+
+    async def _show_shortlist(self) -> None:
+        from engine.sessions.shortlist import by_importance, shortlist
+        from tui.screens.session.shortlist import Shortlist
+
+        session, catalog = self.session, self.session.catalog
+        marked = [catalog.ids[row] for row in self._bookmarked]
+        async with self._turn:
+            entries = await asyncio.to_thread(shortlist, session, marked)
+        if self.is_active:
+            self.app.push_screen(Shortlist(catalog, entries, by_importance(session)), self._take)
+
+    def _take(self, row: int | None) -> None:
+        async def take(item: str) -> None:
+            if self.session.display.choice is None or await self.answer(Answer("undo")):
+                await self.answer(Answer("accept", item))
+
+        if row is not None and self.session.catalog.ids[row] != self.session.display.choice:
+            self._start(take(self.session.catalog.ids[row]))
+
+    async def _load_bookmarks(self) -> None:
+        if self.bookmarks is None:
+            return
+        rows = self.session.catalog.rows
+        try:
+            items = await asyncio.to_thread(self.bookmarks.items, self.session.header)
+        except UserError as error:
+            self.say(f"Your bookmarks can't be read. {error}")
+        else:
+            self._bookmarked.clear()
+            self._bookmarked.update(rows[item] for item in items if item in rows)
+            if self.stage:
+                self.stage.bookmarks_changed()
 
     async def _toggle_bookmark(self, row: int) -> None:
         assert self.bookmarks is not None
-        catalog = self.session.catalog
+        header, catalog = self.session.header, self.session.catalog
         try:
-            marked = await asyncio.to_thread(
-                self.bookmarks.toggle, self.session.header, catalog.ids[row], catalog.names[row]
+            await asyncio.to_thread(
+                self.bookmarks.toggle, header, catalog.ids[row], catalog.names[row]
             )
         except UserError as error:
             self.say(f"That bookmark was not saved. {error}")
         else:
-            self.bookmarked = self.bookmarked | {row} if marked else self.bookmarked - {row}
-            self.sheet.redraw()
+            await self._load_bookmarks()
 
 
-def _now() -> float:
-    """The time on the clock that Textual stamps key presses with."""
-    return Message().time
+def _stage_for(scene: Scene) -> type[Stage]:
+    display = scene.display
+    if not display.done:
+        return Find if display.mode == "find" else Compare
+    if display.mode == "find" and not scene.is_joint:
+        return Result
+    from tui.screens.session.ranking import Ranking  # its table is slow to import
+
+    return Ranking

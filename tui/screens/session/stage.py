@@ -1,128 +1,300 @@
-"""What find, compare and the result have in common."""
+"""What find, compare and the endings have in common: a question, and acting on one item."""
 
-from abc import ABC, abstractmethod
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
-from engine.evidence import Mode
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.widget import Widget
+
+from catalog.words import tr
 from engine.sessions.log import Action, Answer
 from tui.phrases import progress
+from tui.phrases.items import capital
+from tui.screens.session.key_guard import now
+from tui.screens.session.rules import Rules
 from tui.screens.session.scene import Scene
 from tui.widgets import panels
-from tui.widgets.bars import Command
-from tui.widgets.cards import Hand
-from tui.widgets.lines import Line
+from tui.widgets.cards import Card, Hand
+from tui.widgets.inks import Ink
+from tui.widgets.lines import (
+    Click,
+    Line,
+    Span,
+    apart,
+    clickable,
+    clip,
+    flowed,
+    length,
+    paragraph,
+    sized,
+)
+from tui.widgets.sheet import Sheet
 
-if TYPE_CHECKING:
-    from tui.screens.session.screen import SessionScreen
+STARS = range(1, 6)
+_SHORTEST_PANEL = 5
+_SHORTEST_MAP = 9
+_QUESTION_WIDTH = 54  # cells kept for it, so that the cards stay put as it changes
+_SCOPE_LINE_FROM = 19  # lines of height, to spare one for long limits and wishes
+_AIRY_FROM = 34
 
-_SHORTEST_LIST = 5
+ON_AN_ITEM: list[BindingType] = [
+    Binding("d", "details", "details", tooltip="See everything about each one"),
+    Binding("b", "bookmark", "bookmark", tooltip="Keep one for later, or let it go"),
+    Binding("x", "never", "never", tooltip="Never show me this one"),
+    Binding("h", "had", "had it", tooltip="I've had this one: set it aside, with stars or none"),
+]
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """A short question that takes over the keys until it is answered."""
+    """A short question that the number keys answer. Any other key drops it."""
 
     question: str
-    commands: Sequence[Command]
+    answers: Sequence[Click]  # for 1, 2, and so on
+    stars: bool = False  # the numbers are stars, and not cards
+    unrated: Click | None = None  # for enter
 
 
-class Stage(ABC):
-    """How one scene looks and which keys answer it. A new scene gets a new stage."""
+class Stage(Widget, can_focus=True):
+    """How a scene looks, and which keys answer it. It tells the screen by messages."""
 
-    def __init__(self, screen: "SessionScreen", scene: Scene) -> None:
-        self.screen = screen
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(str(at + 1), f"number({at})") for at in range(9)),
+        Binding("escape", "never_mind"),
+    ]
+    DEFAULT_CSS = """
+    Stage { height: 1fr; }
+    Stage > Sheet { height: 1fr; }
+    """
+
+    @dataclass
+    class Answered(Message):
+        answer: Answer
+
+    @dataclass
+    class Bookmarked(Message):
+        row: int
+
+    class Left(Message):
+        pass
+
+    def __init__(self, scene: Scene, rules: Rules, bookmarked: set[int] | None) -> None:
+        """`bookmarked` is the screen's own set, or None where there are no bookmarks."""
+        super().__init__()
+        self.catalog, self.rules, self.bookmarked = scene.catalog, rules, bookmarked
+        self.sheet = Sheet(self.draw)
+        self.show(scene)
+
+    def show(self, scene: Scene) -> None:
         self.scene = scene
-        self.catalog = scene.catalog
-        self.cursor: int | None = None  # a place among the cards
+        self.cursor: int | None = None  # a place among `rows`
+        self.drawn_at = math.inf
+        self.prompt: Prompt | None = None
+        self.say(progress.acknowledgement(self.catalog, scene.standing[-1].answer), "good")
 
-    @abstractmethod
-    def state(self, width: int) -> Line:
-        """For the top bar."""
+    def say(self, message: str, ink: Ink = "bad") -> None:
+        """Shown in place of the question until the next key."""
+        self._message = Span(message, ink)
+        self.sheet.redraw()
 
-    @abstractmethod
-    def question(self) -> str: ...
+    @property
+    def rows(self) -> Sequence[int]:
+        """The items that keys can act on."""
+        return self.scene.shown
 
-    @abstractmethod
-    def body(self, width: int, height: int) -> list[Line]: ...
+    def state(self, width: int) -> tuple[str, str]:
+        """For the top bar: where the session stands, and a little more."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def commands(self) -> list[Command]: ...
+    def question(self, width: int) -> str:
+        raise NotImplementedError
 
-    def offers(self, action: Action) -> bool:
-        actions = self.screen.rules.actions
-        return actions is None or action in actions
+    def about(self) -> str:
+        """For the help: how to read the screen."""
+        raise NotImplementedError
 
-    def offered(self, action: Action, *commands: Command) -> list[Command]:
-        """The commands, if the rules allow the answer that they give."""
-        return list(commands) if self.offers(action) else []
+    def body(self, width: int, height: int) -> list[Line]:
+        return []
+
+    def choose(self, row: int) -> None:
+        """What an item's number, or a click on it, does."""
+
+    def bookmarks_changed(self) -> None:
+        self.sheet.redraw()
+
+    def allowed(self) -> dict[str, bool]:
+        """The actions that depend on the rules or the scene."""
+        open_ended = not self.scene.display.done
+        return {
+            "never_mind": self.prompt is not None,
+            "bookmark": self.bookmarked is not None,
+            "never": open_ended and self.rules.offers("dismiss"),
+            "had": open_ended and self.rules.offers("had"),
+        }
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "explain_numbers" and parameters != (len(self.rows),):
+            return False
+        return self.rules.listening and self.allowed().get(action, True)
+
+    def compose(self) -> ComposeResult:
+        yield self.sheet
+
+    def on_key(self, event: events.Key) -> None:
+        if self._message.text:
+            self.say("")
+        if self.prompt and not (event.key.isdecimal() or event.key in ("enter", "escape")):
+            self.ask(None)
+
+    def action_number(self, at: int) -> None:
+        if self.prompt and at < len(self.prompt.answers):
+            self._reply(self.prompt.answers[at])
+        elif not self.prompt and at < len(self.rows):
+            self.choose(self.rows[at])
+
+    def action_explain_numbers(self, count: int) -> None:
+        self.say(tr("Press a card's number, or click the card."), "cursor")
+
+    def action_never_mind(self) -> None:
+        self.ask(None)
+
+    def action_details(self) -> None:
+        row, reference = self.rows[self.cursor or 0], self.scene.reference
+        if self.cursor is None and reference is not None and reference in self.rows:
+            row = reference
+        self.show_details(self.rows, row)
+
+    def action_bookmark(self) -> None:
+        self.which("Bookmark which one?", lambda row: self.post_message(self.Bookmarked(row)))
+
+    def action_never(self) -> None:
+        self.which("Never show which one?", partial(self.send, "dismiss"))
+
+    def action_had(self) -> None:
+        self.which("Which one have you had?", partial(self.ask_stars, "had"))
+
+    def action_done(self) -> None:
+        self.post_message(self.Left())
+
+    def action_enter(self) -> None:
+        if self.prompt and self.prompt.unrated:
+            self._reply(self.prompt.unrated)
 
     def send(self, action: Action, row: int | None = None, stars: int | None = None) -> None:
         item = None if row is None else self.catalog.ids[row]
-        self.screen.submit(Answer(action, item, stars=stars))
+        self.post_message(self.Answered(Answer(action, item, stars=stars)))
 
-    def numbered(
-        self, rows: Sequence[int], run: Callable[[int], object], label: str, help: str = ""
-    ) -> list[Command]:
-        """A number key for each row, listed as one."""
-        first, *rest = (Command(str(n), partial(run, row)) for n, row in enumerate(rows, 1))
-        cap = f"1-{len(rows)}" if rest else "1"
-        return [first._replace(label=label, help=help, cap=cap, clickable=False), *rest]
+    def ask(self, prompt: Prompt | None) -> None:
+        self.prompt = prompt
+        self.say("")
 
     def which(self, question: str, run: Callable[[int], object]) -> None:
-        """Act on the card under the cursor, or else ask which."""
-        shown = self.scene.shown
-        if self.cursor is not None or len(shown) == 1:
-            run(shown[self.cursor or 0])
+        """Act on the item under the cursor, or else ask which."""
+        if self.cursor is not None or len(self.rows) == 1:
+            run(self.rows[self.cursor or 0])
         else:
-            self.screen.ask(Prompt(question, self.numbered(shown, run, "this one")))
+            self.ask(Prompt(question, [partial(run, row) for row in self.rows]))
 
-    def looking(self, rows: Sequence[int]) -> list[Command]:
-        """Undo and details."""
-        start, reference = rows[self.cursor or 0], self.scene.reference
-        if self.cursor is None and reference is not None and reference in rows:
-            start = reference
-        undo = Command("u backspace", self._undo, "undo", "Take back an answer, or several")
-        details = partial(self.screen.show_details, rows, start)
-        return [
-            *self.offered("undo", undo),
-            Command("d", details, "details", "See everything about each one"),
-            *(
-                Command(f"about-{row}", partial(self.screen.show_details, self.scene.ranking, row))
-                for row in self.scene.ranking
-            ),
-        ]
+    def ask_stars(self, action: Action, row: int) -> None:
+        question = tr("How many stars for {name}?", name=clip(self.catalog.names[row], 20))
+        send = partial(self.send, action, row)
+        answers = [partial(send, stars) for stars in STARS]
+        self.ask(Prompt(question, answers, stars=True, unrated=send if action == "had" else None))
 
-    def bookmarking(self, row: int | None = None) -> list[Command]:
-        mark = self.screen.toggle_bookmark
-        run = (
-            partial(self.which, "Bookmark which one?", mark) if row is None else partial(mark, row)
+    def show_details(self, rows: Sequence[int], row: int) -> None:
+        from tui.screens.details import Details
+
+        if self.rules.listening and self.screen.is_active:
+            self.app.push_screen(Details(self.catalog, rows, row))
+
+    def card(self, row: int, key: str = "", tag: str = "", ink: Ink = "frame") -> Card:
+        return Card(
+            row,
+            key,
+            tag,
+            ink="cursor" if key and self.cursor == int(key) - 1 else ink,
+            bookmarked=row in (self.bookmarked or ()),
+            away=self.scene.map.away(row) if self.scene.map else "",
+            click=partial(self._clicked, row) if key and self.rules.listening else None,
         )
-        command = Command("b", run, "bookmark", "Keep one for later, or let it go", minor=True)
-        return [command] if self.screen.bookmarks else []
 
-    def over_answers(self, hand: Hand, width: int, height: int) -> list[Line]:
-        """Cards in one row and, in any room that they don't need, the answers so far."""
+    def over_panel(self, hand: Hand, width: int, height: int) -> list[Line]:
+        """Cards in one row and, in any room that they don't need, the map or the answers."""
         tall = max(hand.tallest(), height // 2)
-        tall = tall if height - tall >= _SHORTEST_LIST else height
-        cards = hand.draw(width, tall, len(hand.cards))
-        return cards + self.answers_panel(width, height - tall) if tall < height else cards
+        rest = height - tall
+        if rest < _SHORTEST_PANEL:
+            return hand.draw(width, height, len(hand.cards))
+        panel = self.map_panel if self.scene.map and rest >= _SHORTEST_MAP else self.answers_panel
+        return hand.draw(width, tall, len(hand.cards)) + panel(width, rest)
+
+    def ranked(self, width: int, height: int, before: Sequence[int] = ()) -> list[Line]:
+        scene = self.scene
+        if not scene.answered:
+            return paragraph("This fills in after your first answer.", width, "muted")
+        click = partial(self.show_details, scene.ranking)
+        return panels.ranking(self.catalog, scene.ranks[:height], before, self.rows, width, click)
 
     def answers_panel(self, width: int, height: int) -> list[Line]:
-        said = progress.trail(self.catalog, self.scene.standing)
-        return panels.steps(said, width, height)
+        return panels.steps(progress.trail(self.catalog, self.scene.standing), width, height)
 
-    def switching(self) -> list[Command]:
-        other: Mode = "compare" if self.scene.display.mode == "find" else "find"
-        way = "Rank them two at a time" if other == "compare" else "Hunt for the one"
-        run = partial(self.screen.submit, Answer("mode", mode=other))
-        command = Command(other[0], run, other, f"{way}; your answers carry over")
-        return self.offered("mode", command) if self.screen.rules.switch else []
+    def map_panel(self, width: int, height: int) -> list[Line]:
+        assert self.scene.map is not None
+        marks = {row: Span(str(number), "badge") for number, row in enumerate(self.rows, 1)}
+        lines = self.scene.map.draw(marks, width - 4, height - 2)
+        return panels.panel(tr("Where they are"), lines, width, height)
 
-    def _undo(self) -> None:
-        if self.scene.can_undo:
-            self.send("undo")
-        else:
-            self.screen.say("There is nothing to undo yet.")
+    def draw(self, width: int, height: int) -> list[Line]:
+        above = self.asking(width, height)
+        if height >= _AIRY_FROM:
+            above = [[], *above, []]
+        credit = paragraph(self.catalog.spec.credit, width - 2, "muted", 2 if height > 12 else 1)
+        below = [apart([], [*line, Span(" ")], width) for line in credit]
+        room = height - len(above) - len(below)
+        return [*above, *sized(self.body(width, room), room), *below]
+
+    def _clicked(self, row: int) -> None:
+        if self.prompt and self.prompt.stars:
+            self.ask(None)
+        elif row in self.rows:
+            self.action_number(self.rows.index(row))
+
+    def _reply(self, answer: Click) -> None:
+        self.ask(None)
+        answer()
+
+    def asking(self, width: int, height: int) -> list[Line]:
+        """The question, or the prompt or message that has taken its place."""
+        self.drawn_at = min(self.drawn_at, now())
+        if self.prompt or self._message.text:
+            text, ink = self._message[:2]
+            lines = self._prompting(width - 2) or paragraph(text, width - 2, ink, 4)
+            return [[Span(" "), *line] for line in lines]
+        question, scope = [Span(f" {self.question(width - 2)}", "strong")], self.scene.scope
+        if scope and height >= _SCOPE_LINE_FROM and len(scope) > width - _QUESTION_WIDTH:
+            return [[Span(f" {capital(scope)}", "muted")], question]
+        room = width - length(question) - 3
+        if scope and room >= min(len(scope), 16):
+            return [apart(question, [Span(clip(scope, room) + " ", "muted")], width)]
+        return [question]
+
+    def _prompting(self, width: int) -> list[Line]:
+        if (prompt := self.prompt) is None:
+            return []
+        keys = [
+            (str(number), "★" if prompt.stars else "", partial(self._reply, answer))
+            for number, answer in enumerate(prompt.answers, 1)
+        ]
+        if prompt.unrated:
+            keys.append(("enter", " no stars", partial(self._reply, prompt.unrated)))
+        parts = [clickable([Span(key, "key"), Span(label)], run) for key, label, run in keys]
+        lines = flowed([[Span(f" {prompt.question} ", "badge")], *parts], width)
+        way_out = [Span("  " + tr("esc"), "key"), Span(" " + tr("never mind"))]
+        if length(lines[-1] + way_out) <= width:
+            lines[-1] += clickable(way_out, partial(self.ask, None))
+        return lines

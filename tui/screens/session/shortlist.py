@@ -1,0 +1,132 @@
+"""The choice, the runners-up and the bookmarks side by side, with what each gains and loses."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import DataTable
+
+from catalog.kinds.column import Column
+from catalog.model import Catalog
+from engine.sessions.shortlist import Entry
+from tui.phrases.captions import trade_off
+from tui.phrases.items import capital, full_name, title, value
+from tui.screens.details import Details
+from tui.screens.dialog import Dialog
+from tui.widgets.concerns import is_alike
+from tui.widgets.inks import Ink, ink_style
+from tui.widgets.lines import wrap
+
+_ROLES = {"choice": "your choice", "best": "best so far"}
+_MOST_FEATURES = 40
+_MOST_SAID = 3  # gains, and losses
+_LABEL_WIDTH = 10
+_NARROWEST, _WIDEST = 13, 30
+_MOST_LINES = 4
+
+
+class Shortlist(Dialog[int]):
+    """Gives the row of an item to take, if the person takes one."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "move(1)", "move", key_display="←→", priority=True),
+        Binding("left", "move(-1)", priority=True),
+        Binding("a", "take", "take this one"),
+        Binding("d", "details", "details"),
+        Binding("escape,s,q", "close", "close"),
+    ]
+    DEFAULT_CSS = """
+    Shortlist #box { max-width: 160; height: 100%; margin: 0; }
+    Shortlist #content { height: 1fr; padding: 0; }
+    Shortlist DataTable { height: 100%; background: transparent; background-tint: transparent; }
+    Shortlist DataTable > .datatable--fixed { background: transparent; }
+    Shortlist DataTable > .datatable--cursor { background: $panel; text-style: none; }
+    Shortlist DataTable > .datatable--header-cursor { background: $primary; color: $background; }
+    """
+
+    def __init__(
+        self, catalog: Catalog, entries: Sequence[Entry], columns: Sequence[Column]
+    ) -> None:
+        """`columns` come most important first."""
+        super().__init__("Shortlist: ✓ better, ✗ worse than the first")
+        self._catalog, self._entries = catalog, entries
+        self._rows = rows = [entry.row for entry in entries]
+        known = (c for c in columns if any(c.cells[row] is not None for row in rows))
+        self._columns = sorted(known, key=lambda column: is_alike(column, rows))[:_MOST_FEATURES]
+        self._table = DataTable[Text](
+            cursor_type="column",
+            fixed_columns=1,
+            header_height=3,
+            cursor_foreground_priority="renderable",
+        )
+
+    @property
+    def _at(self) -> int:
+        return max(self._table.cursor_column - 1, 0)
+
+    def content(self) -> ComposeResult:
+        yield self._table
+
+    def on_resize(self) -> None:
+        table, entries, at = self._table, self._entries, self._at
+        room = min(self.size.width, 160) - 3 - (_LABEL_WIDTH + 2)
+        across = max(min(len(entries), room // (_NARROWEST + 2)), 1)
+        wide = min(room // across - 2, _WIDEST)
+        table.clear(columns=True)
+        table.add_column(Text(""), width=_LABEL_WIDTH)
+        for entry in entries:
+            table.add_column(
+                Text("\n".join(wrap(full_name(self._catalog, entry.row), wide, 3))), width=wide
+            )
+        self._add("", [self._role(entry) for entry in entries], wide)
+        gains = [self._said(entry, entry.trade_off.gains) for entry in entries]
+        losses = [self._said(entry, entry.trade_off.losses) for entry in entries]
+        if any(gains + losses):
+            self._add("Gains", [(text, "good") for text in gains], wide)
+            self._add("Loses", [(text, "bad") for text in losses], wide)
+        for column in self._columns:
+            self._add(title(column), [self._cell(column, entry) for entry in entries], wide)
+        table.move_cursor(column=at + 1)
+
+    def on_data_table_column_selected(self) -> None:
+        self.action_details()
+
+    def action_move(self, step: int) -> None:
+        self._table.move_cursor(column=1 + (self._at + step) % len(self._rows))
+
+    def action_take(self) -> None:
+        self.close(self._rows[self._at])
+
+    def action_details(self) -> None:
+        if self.is_active:
+            self.app.push_screen(Details(self._catalog, self._rows, self._rows[self._at]))
+
+    def _add(self, label: str, cells: Sequence[tuple[str, Ink]], wide: int) -> None:
+        texts = [
+            Text("\n".join(lines), ink_style(ink, self.app.theme))
+            for lines, ink in [
+                (wrap(label, _LABEL_WIDTH, 2), "strong"),
+                *((wrap(text, wide, _MOST_LINES), ink) for text, ink in cells),
+            ]
+        ]
+        self._table.add_row(*texts, height=max(text.plain.count("\n") for text in texts) + 1)
+
+    def _role(self, entry: Entry) -> tuple[str, Ink]:
+        role = _ROLES.get(entry.role, entry.role)
+        if entry.rank is None:
+            role += ", outside your limits"
+        return f"⚑ {role}" if entry.bookmarked else role, "accent"
+
+    def _said(self, entry: Entry, features: Sequence[str]) -> str:
+        said = trade_off(self._catalog, entry.row, self._rows[0], features[:_MOST_SAID])
+        return capital(", ".join(said))
+
+    def _cell(self, column: Column, entry: Entry) -> tuple[str, Ink]:
+        text, (gains, losses, _) = value(column, entry.row) or "–", entry.trade_off
+        if entry is not self._entries[0] and is_alike(column, [entry.row, self._rows[0]]):
+            return "same", "muted"
+        if column.name in gains:
+            return f"✓ {text}", "good"
+        return (f"✗ {text}", "bad") if column.name in losses else (text, "text")
