@@ -10,8 +10,7 @@ import msgspec
 from catalog.errors import UserError
 from catalog.words import tr
 from engine.sessions.log import now
-from engine.store.database import Database
-from engine.store.sessions import as_json
+from engine.store.database import Database, as_json
 
 
 @dataclass(frozen=True)

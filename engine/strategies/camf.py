@@ -80,9 +80,9 @@ class Camf(Strategy):
     def _by_likeness(
         self, expected: Floats, ratings: Sequence[Rating], evidence: Sequence[Evidence]
     ) -> Floats:
-        """Stars above or below what is expected, by kernel ridge regression on the person's answers.
+        """Stars above or below those expected, by kernel ridge regression on the answers.
 
-        Each answer gives a sum over items its value: one item's stars, or a winner's less a loser's.
+        Each answer gives the value of a sum: one item's stars, or a winner's less a loser's.
         """
         sums = [({rating.item: 1}, rating.stars - expected[rating.item]) for rating in ratings]
         pairs = {
@@ -102,7 +102,7 @@ class Camf(Strategy):
         return np.asarray((weights @ terms).astype(np.float32) @ alike)
 
     def _likeness_to(self, row: int) -> Floats:
-        return between(self.setting.catalog, np.array([row]))[0].astype(np.float32)
+        return np.asarray(between(self.setting.catalog, np.array([row]))[0], dtype=np.float32)
 
     @cached_property
     def _situation(self) -> Floats:

@@ -13,7 +13,7 @@ from tui.commands.options import database_option, given_database, open_workspace
 from tui.commands.play import complete_catalog, need_terminal
 
 if TYPE_CHECKING:
-    from tui.kiosk.host import Host
+    from tui.kiosk.app import Host
 
 _WALK_UP_IDLE, _STUDY_IDLE = 90, 240  # seconds
 
@@ -29,9 +29,18 @@ _WALK_UP_IDLE, _STUDY_IDLE = 90, 240  # seconds
 )
 @click.option("--mode", type=click.Choice(["find", "compare"]), default="find", help="To begin in.")
 @click.option("-k", default=3, metavar="N", help="Cards a round, from 2 to 6. Default: 3.")
-@click.option("--strategy", default="belief", metavar="NAME", help="Default: belief.")
+@click.option(
+    "--strategy", default="belief", metavar="NAME", help="Or FILE.py:CLASS. Default: belief."
+)
 @click.option("--only", multiple=True, metavar="LIMIT", help="A hard limit, such as 'age<=15'.")
 @click.option("--goal", metavar="NAME", help="One of the catalog's occasions, such as rainy-day.")
+@click.option(
+    "--no-learn",
+    "learn",
+    flag_value=False,
+    default=True,
+    help="Store sessions, but let none teach the crowd.",
+)
 @click.option(
     "--idle",
     type=click.IntRange(2, 86_400),
@@ -69,13 +78,15 @@ def kiosk(study: Path | None, idle: int | None, setting_pin: bool, **walk_up: An
         if not has_pin:
             _choose_pin(pin_file)
             locks.enter_context(locked_terminal())
-        from tui.kiosk.host import Kiosk
+        from tui.kiosk.app import Kiosk
         from tui.kiosk.service import keep_open
 
         keep_open(
             Kiosk(host, Pin(pin_file), log, idle or (_STUDY_IDLE if study else _WALK_UP_IDLE))
         )
-    click.echo("The kiosk is closed." + f" Errors were logged in {log.path}." * bool(log.entries))
+    click.echo("The kiosk is closed.")
+    if log.entries:
+        click.echo(f"Errors were logged in {log.path}.")
 
 
 def _choose_pin(path: Path) -> None:
@@ -90,18 +101,21 @@ def _choose_pin(path: Path) -> None:
     click.echo("The PIN is set. In the kiosk, ctrl+q asks for it.")
 
 
-def _walk_up_host(catalog: str, **given: Any) -> "Host":
+def _walk_up_host(catalog: str, strategy: str, **given: Any) -> "Host":
+    from msgspec.structs import replace
+
     from engine.sessions.log import Options
     from engine.sessions.scope import checked, eligible_items
+    from engine.strategies import load_strategy
     from tui.kiosk.walk_up import WalkUp
 
-    workspace, options = open_workspace(), Options(**given)
+    workspace, options = open_workspace(), Options(strategy=load_strategy(strategy), **given)
     opened = workspace.catalogs.open(catalog)
     tidy = checked(opened, options)  # it draws a seed too, which visitors must not share
-    eligible_items(opened, tidy, tidy)
+    eligible_items(opened, tidy)
     workspace.crowds.train(opened)
     return WalkUp(
-        workspace, opened, Options(tidy.mode, tidy.strategy, tidy.k, only=tidy.only, goal=tidy.goal)
+        workspace, opened, replace(options, strategy=tidy.strategy, only=tidy.only, goal=tidy.goal)
     )
 
 
@@ -112,7 +126,8 @@ def _study_host(path: Path, walk_up: dict[str, Any]) -> "Host":
 
     for name in walk_up:
         if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
-            raise UserError(f"A study's file settles its {name}. Leave that option out.")
+            settled = "crowd" if name == "learn" else name
+            raise UserError(f"A study's file settles its {settled}. Leave that option out.")
     workspace = open_workspace()
     loaded = load_study(workspace, path)
     for caution in cautions(workspace, present_version(workspace, loaded)):

@@ -74,7 +74,7 @@ def check(file: Path, participants: int | None, effect: float, as_json: bool) ->
     from engine.lab.studies.reading import load_study
     from engine.lab.studies.versions import cautions, present_version
 
-    workspace = open_workspace()
+    workspace = open_workspace(create=False)
     loaded = load_study(workspace, file)
     version = present_version(workspace, loaded)
     notes = cautions(workspace, version)
@@ -97,11 +97,12 @@ def check(file: Path, participants: int | None, effect: float, as_json: bool) ->
         click.echo(f"Everyone meets each arm, in one of these orders: {orders}.")
     if power:
         size, found = power["measure"], power["detectable_effect"]
+        needed = power["participants_needed"]
         reach = f"can detect an effect of {size} = {found:.2f}" if found else "is too few to test"
         click.echo(
             f"With {power['power']:.0%} power, two-sided at {power['alpha']}:\n"
             f"  A sample of {power['participants']:,} {reach}.\n"
-            f"  An effect of {size} = {effect:g} needs {power['participants_needed']:,} participants."
+            f"  An effect of {size} = {effect:g} needs {needed:,} participants."
         )
 
 
@@ -158,7 +159,7 @@ def status(file: Path, simulated: bool, as_json: bool) -> None:
     from engine.lab.studies import status as recruiting
     from engine.lab.studies.reading import load_study
 
-    workspace = open_workspace()
+    workspace = open_workspace(create=False)
     found = recruiting.status(workspace, load_study(workspace, file), simulated)
     if as_json:
         return print_json(found)
@@ -210,7 +211,7 @@ def exclude(file: Path, who: tuple[str, ...], reason: str, undo: bool) -> None:
     from engine.lab.studies.reading import read_study
 
     why = None if undo else plain(reason) or "excluded by code"
-    count = recruiting.exclude(open_workspace(), read_study(file), who, why)
+    count = recruiting.exclude(open_workspace(create=False), read_study(file), who, why)
     click.echo(f"Participants {'no longer excluded by code' if undo else 'excluded'}: {count:,}.")
 
 

@@ -3,40 +3,66 @@
 import asyncio
 import gc
 import io
+import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from math import inf
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
 from rich.console import Console, RenderableType
 from textual import events
-from textual._styles_cache import StylesCache
 from textual.screen import Screen
 
 from catalog.errors import UserError
-from engine.store.database import StoreError
+from catalog.words import tr
+from engine.store.errors import StoreError
 from tui.app import BaseApp
 from tui.demo.screen import DemoScreen
-from tui.kiosk.host import Kiosk
+from tui.kiosk.operator_files import ErrorLog, Pin
 from tui.kiosk.overlays import IdleWarning, Overlay, PinPrompt
-from tui.kiosk.repeats import Repeats
-from tui.kiosk.welcome import Welcome
+from tui.kiosk.pages import Welcome
+from tui.screens.session.key_guard import now
 
 T = TypeVar("T")
 
 _WARNING = 15  # seconds, or half of the idle time if that is less
-_NOT_SAVED = "That was not saved: this kiosk can't store answers now. Please tell the staff."
+
+
+class Host(Protocol):
+    """Meets each visitor, and leads them on from there: to a session, or through a study."""
+
+    @property
+    def parting(self) -> str:
+        """What the idle warning says will happen to their answers."""
+
+    def attract(self, app: "KioskApp") -> Screen[Any]:
+        """The screen that waits for a visitor. It must show nothing of earlier ones."""
+
+
+@dataclass(frozen=True)
+class Kiosk:
+    """What outlives each visitor, and the app too if that fails."""
+
+    host: Host
+    pin: Pin
+    log: ErrorLog
+    idle: float  # seconds from the last key to a clean slate
+    clock: Callable[[], float] = time.monotonic
 
 
 class KioskApp(BaseApp):
     def __init__(self, kiosk: Kiosk) -> None:
         super().__init__()
+        self.css_path.append(Path(__file__).with_name("kiosk.tcss"))
         self.kiosk = kiosk
         self.unlocked = False  # the operator has given the PIN
         self.busy = False
         self._usual_theme = self.theme
         self._touched = kiosk.clock()
         self._deferred: Screen[Any] | None = None
-        self._repeats = Repeats(self, super().on_event)
+        self._turned_at = 0.0  # when the present page came up
 
     @property
     def visited(self) -> bool:
@@ -48,11 +74,19 @@ class KioskApp(BaseApp):
         self.set_interval(0.25, self.watch_the_clock)
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.InputEvent) or event.is_forwarded:
-            return await super().on_event(event)
-        if not isinstance(event, events.MouseMove):
+        if isinstance(event, events.InputEvent) and not isinstance(event, events.MouseMove):
             self._touched = self.kiosk.clock()
-        await self._repeats.sift(event, self.busy and not isinstance(self.screen, Overlay))
+        await super().on_event(event)
+
+    def guards(self, key: str) -> bool:
+        return self._waiting_for_page or super().guards(key)
+
+    def ready_since(self) -> float:
+        return inf if self._waiting_for_page else max(self._turned_at, super().ready_since())
+
+    @property
+    def _waiting_for_page(self) -> bool:
+        return self.busy and not isinstance(self.screen, Overlay)
 
     def show(self, screen: Screen[Any]) -> None:
         """Replace the visitor's screen, as soon as no overlay covers it."""
@@ -93,7 +127,7 @@ class KioskApp(BaseApp):
         if not isinstance(error, StoreError):
             return str(error)
         self.kiosk.log.write(str(error))
-        return _NOT_SAVED
+        return tr("That was not saved: this kiosk can't store answers now. Please tell the staff.")
 
     def watch_the_clock(self) -> None:
         left = self._touched + self.kiosk.idle - self.kiosk.clock()
@@ -104,7 +138,8 @@ class KioskApp(BaseApp):
         elif isinstance(self.screen, IdleWarning):
             self.screen.count_down(left)
         elif self.visited and left <= min(_WARNING, self.kiosk.idle / 2):
-            self.cover(IdleWarning(left, self.kiosk.host.parting))
+            self.cover(warning := IdleWarning(self.kiosk.host.parting))
+            warning.count_down(left)
 
     async def action_quit(self) -> None:
         if not any(isinstance(screen, PinPrompt) for screen in self.screen_stack):
@@ -133,12 +168,7 @@ class KioskApp(BaseApp):
         while len(self.screen_stack) > 2:  # Textual's own blank screen, and the visitor's
             self.pop_screen()
         self.switch_screen(screen)
-        self._repeats.page_turned()
+        self._turned_at = now()
         if isinstance(screen, Welcome):
-            self.call_after_refresh(_sweep)
-
-
-def _sweep() -> None:
-    """Free old screens and sessions while nobody is waiting; they hold megabytes in cycles."""
-    StylesCache.get_inner_outer.cache_clear()  # keyed by widget, so it keeps 1,024 dead ones
-    gc.collect()
+            # Old screens and sessions hold megabytes in cycles: free them while nobody waits.
+            self.call_after_refresh(gc.collect)

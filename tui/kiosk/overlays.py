@@ -3,117 +3,98 @@
 import asyncio
 from collections.abc import Callable
 from math import ceil
+from typing import ClassVar
 
 from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
-from catalog.text import counted
+from catalog.words import tr
 from tui.kiosk.operator_files import LONGEST_PIN, Pin
+from tui.kiosk.pages import code_box
 from tui.screens.dialog import Dialog
-from tui.widgets.bars import Command
-from tui.widgets.lines import Line, Span, boxed, centred, paragraph
-
-_FIELD_WIDTH = 30
-
-
-def notice_lines(parts: list[list[Line]], width: int) -> list[Line]:
-    """Each part centred, with air around it."""
-    return [[], *(centred(line, width) for part in parts if part for line in [*part, []])]
+from tui.widgets.parts import inked, words
 
 
 class Overlay(Dialog[None]):
     """While one is up, the screen below it stays."""
 
-    CSS = "Overlay > Vertical#box { max-width: 60; }"
-    SCOPED_CSS = False
+
+def _seconds(left: float) -> str:
+    return tr("{count} seconds", count=ceil(left)) if left > 1 else tr("1 second")
 
 
 class IdleWarning(Overlay):
-    def __init__(self, left: float, parting: str) -> None:
-        super().__init__("Are you still there?")
-        self._left = ceil(left)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "close", "carry on", key_display="any key")
+    ]
+
+    def __init__(self, parting: str) -> None:
+        super().__init__(tr("Are you still there?"))
         self._parting = parting
+        self._countdown = words("")
+
+    def content(self) -> ComposeResult:
+        yield self._countdown
+        yield words(self._parting, "muted")
 
     def count_down(self, left: float) -> None:
-        if ceil(left) != self._left:
-            self._left = ceil(left)
-            self.redraw()
-
-    def commands(self) -> list[Command]:
-        return [Command("enter", self.close, "to go on", cap="any key")]
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        soon = [[Span(f"Starting over in {counted(self._left, 'second')}", "title")]]
-        return notice_lines([soon, paragraph(self._parting, width, "muted")], width)
+        self._countdown.update(inked(tr("Starting over in {time}", time=_seconds(left)), "title"))
 
     def on_key(self, event: events.Key) -> None:
         self.close()
+        event.stop()
 
     def on_click(self, event: events.Click) -> None:
         self.close()
 
 
-class Entry(Overlay):
+class Prompt(Overlay):
     """One line to type."""
 
-    hint = ""
-    longest = LONGEST_PIN
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "enter", "go on")]
 
-    def __init__(self, heading: str) -> None:
+    def __init__(
+        self, heading: str, hint: str, entered: Callable[[str], None], secret: bool = False
+    ) -> None:
         super().__init__(heading)
-        self.typed = ""
-        self._message = ""
+        self._hint, self._entered = hint, entered
+        self._input = _Line(password=secret, max_length=LONGEST_PIN, select_on_focus=False)
+        self._message = words("", id="message")
 
-    def entered(self) -> None:
-        raise NotImplementedError
-
-    def shown(self) -> str:
-        return self.typed
+    def content(self) -> ComposeResult:
+        yield words(self._hint)
+        yield self._input
+        yield self._message
 
     def say(self, message: str) -> None:
-        self._message = message
-        self.redraw()
+        self._message.update(inked(message, "bad"))
 
-    def commands(self) -> list[Command]:
-        return [
-            Command("enter", lambda: self.entered() if self.typed else None, "go"),
-            Command("backspace", lambda: self._retype(self.typed[:-1])),
-            Command("ctrl+u", lambda: self._retype("")),
-            Command("escape", self.close, "back"),
-        ]
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        text = [Span(self.shown()[5 - _FIELD_WIDTH :], "strong"), Span("▏", "accent")]
-        field = boxed([text], _FIELD_WIDTH, 3, [], ink="accent")
-        said = paragraph(self._message, width, "bad") or [[]]
-        return notice_lines([paragraph(self.hint, width), field + said], width)[:-1]
-
-    def on_key(self, event: events.Key) -> None:
-        if event.is_printable and event.character:
-            self._retype(self.typed + event.character)
-
-    def on_paste(self, event: events.Paste) -> None:
-        self._retype(self.typed + "".join(filter(str.isprintable, event.text[: self.longest])))
-
-    def _retype(self, text: str) -> None:
-        self.typed = text[: self.longest]
-        self.say("")
+    def action_enter(self) -> None:
+        if typed := self._input.value:
+            if self._input.password:
+                self._input.clear()
+            self.say("")
+            self._entered(typed)
 
 
-class PinPrompt(Entry):
-    hint = "Closing the kiosk takes the operator's PIN."
+class _Line(Input):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enter is left to the dialog, which lists it among its keys."""
+        return action != "submit"
 
+
+class PinPrompt(Prompt):
     def __init__(self, pin: Pin, unlock: Callable[[], None]) -> None:
-        super().__init__("Staff only")
+        hint = tr("Closing the kiosk takes the operator's PIN.")
+        super().__init__(tr("Staff only"), hint, self._typed, secret=True)
         self._pin = pin
         self._unlock = unlock
 
-    def shown(self) -> str:
-        return "•" * len(self.typed)
-
-    def entered(self) -> None:
-        typed, self.typed = self.typed, ""
+    def _typed(self, typed: str) -> None:
         if self._pin.wait:
-            self.say(f"Too soon. Try again in {self._wait()}.")
+            self.say(tr("Too soon. Try again in {time}.", time=_seconds(self._pin.wait)))
         else:
             self.run_worker(self._try(typed))
 
@@ -121,7 +102,25 @@ class PinPrompt(Entry):
         if await asyncio.to_thread(self._pin.opens_with, typed):
             self._unlock()
         else:
-            self.say(f"Wrong PIN. Try again in {self._wait()}.")
+            self.say(tr("Wrong PIN. Try again in {time}.", time=_seconds(self._pin.wait)))
 
-    def _wait(self) -> str:
-        return counted(max(ceil(self._pin.wait), 1), "second")
+
+class Stopping(Overlay):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "stop", "stop"),
+        Binding("escape,n", "close", "carry on"),
+    ]
+
+    def __init__(self, code: str, stop: Callable[[], None]) -> None:
+        super().__init__(tr("Stop for now?"))
+        self._code = code
+        self._stop = stop
+
+    def content(self) -> ComposeResult:
+        yield words(
+            tr("The pages that you have finished are saved. Note your code to go on later.")
+        )
+        yield code_box(self._code)
+
+    def action_stop(self) -> None:
+        self._stop()

@@ -8,8 +8,7 @@ import traceback
 
 import click
 
-from tui.kiosk.app import KioskApp
-from tui.kiosk.host import Kiosk
+from tui.kiosk.app import Kiosk, KioskApp
 
 _SHORTEST_LIFE = 1.0  # seconds, so that an error at every start can't spin
 

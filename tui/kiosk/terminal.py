@@ -17,7 +17,7 @@ def locked_terminal() -> Iterator[None]:
     # Ignoring is not enough: Textual installs a SIGTSTP handler of its own.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, _FROM_THE_KEYBOARD)
     try:
-        with _deaf():
+        with _control_keys_off():
             yield
     finally:
         for number in _FROM_THE_KEYBOARD:
@@ -28,7 +28,7 @@ def locked_terminal() -> Iterator[None]:
 
 
 @contextmanager
-def _deaf() -> Iterator[None]:
+def _control_keys_off() -> Iterator[None]:
     """No key raises a signal, freezes output or echoes, and none is left over for the shell."""
     if not sys.stdin.isatty():
         yield

@@ -1,21 +1,18 @@
 """The session screen as a kiosk shows it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from catalog.errors import UserError
 from engine.sessions.session import Session
+from tui.kiosk.app import KioskApp
 from tui.screens.session.screen import Rules, SessionScreen
-
-if TYPE_CHECKING:
-    from tui.kiosk.app import KioskApp
 
 
 class VisitorScreen(SessionScreen):
     """Leaving is the kiosk's business, and so is the cause of a failed save."""
 
     def __init__(
-        self, app: "KioskApp", session: Session, rules: Rules, leave: Callable[[], None]
+        self, app: KioskApp, session: Session, rules: Rules, leave: Callable[[], None]
     ) -> None:
         super().__init__(session, rules=rules)
         self._kiosk_app = app

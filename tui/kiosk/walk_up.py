@@ -20,12 +20,11 @@ from engine.workspace.workspace import Workspace
 from tui.demo.pace import Pace
 from tui.demo.screen import DemoScreen
 from tui.kiosk.app import KioskApp
-from tui.kiosk.notices import trouble
+from tui.kiosk.pages import Welcome, begins, trouble
 from tui.kiosk.visitor import VisitorScreen
-from tui.kiosk.welcome import Welcome, begins, logo
 from tui.screens.session.screen import Rules
 from tui.widgets.lines import Line, Span, beside, centred, fitted, length
-from tui.widgets.logo import TAGLINE
+from tui.widgets.logo import LOGO, TAGLINE
 
 _RULES = Rules(quit=False, escape="start over")
 
@@ -90,7 +89,11 @@ class Attraction(DemoScreen):
             lines = [[Span("A demo is playing.  ", "muted"), *call]]
         else:
             words = [[Span("A demo is playing. Your turn?")], call, []]
-            lines = beside([logo(), words], [length(logo()[0]), length(words[0])], 4)
+            lines = beside(
+                [[[Span(line, "accent")] for line in LOGO], words],
+                [len(LOGO[0]), length(words[0])],
+                4,
+            )
         lines = [fitted(centred(line, width), width) for line in lines]
         return [[span._replace(raised=True) for span in line] for line in lines]
 

@@ -41,7 +41,7 @@ class Question:
 
     def takes(self, entry: Entry) -> bool:
         if not self.options:
-            return isinstance(entry, str) and len(entry) <= LONGEST_TEXT
+            return isinstance(entry, str)
         numbers = entry if isinstance(entry, list) else [entry]
         listed = all(type(n) is int and 1 <= n <= len(self.options) for n in numbers)
         return listed and isinstance(entry, list) == self.multiple
@@ -61,6 +61,10 @@ class Form(_Page):
             entry = given.get(question.key)
             if isinstance(entry, str):
                 entry = plain(entry).strip()
+                if len(entry) > LONGEST_TEXT:
+                    raise UserError(
+                        tr("Please write at most {count} characters.", count=LONGEST_TEXT)
+                    )
             if entry and question.takes(entry):
                 entries[question.key] = entry
             elif entry or not question.optional:

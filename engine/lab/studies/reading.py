@@ -1,5 +1,6 @@
 """Reading a study's file, and naming its mistakes before anyone starts."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from engine.lab.studies.steps.questions import LabId
 from engine.lab.studies.steps.scenario import Scenario
 from engine.sessions.log import FEWEST_CARDS
 from engine.sessions.session import Session
+from engine.strategies import load_strategy
+from engine.strategies.outside import names_a_file
 from engine.toml_files import read_toml, within
 from engine.workspace.workspace import Workspace
 
@@ -29,13 +32,14 @@ class LoadedStudy:
 
     study: Study
     catalogs: dict[str, Catalog]  # by arm
+    code: dict[str, str]  # a digest of each strategy that comes from a file, by its name
 
 
 def load_study(workspace: Workspace, path: Path) -> LoadedStudy:
     """Read a study's file and check it against its catalogs. Stores nothing."""
     study = read_study(path)
     opened: dict[str, Catalog] = {}
-    catalogs = {}
+    catalogs, code = {}, {}
     with within(str(path)):
         for arm in study.arms:
             if (reference := arm.catalog or study.catalog) not in opened:
@@ -43,11 +47,14 @@ def load_study(workspace: Workspace, path: Path) -> LoadedStudy:
                 is_file = bool(beside.suffix) and beside.is_file()
                 opened[reference] = workspace.catalogs.open(str(beside) if is_file else reference)
             catalogs[arm.name] = opened[reference]
+            with within(f"arm {arm.name!r}"):
+                load_strategy(arm.strategy, path.parent)
+            if names_a_file(arm.strategy):
+                file = path.parent / Path(arm.strategy.rpartition(":")[0]).expanduser()
+                lines = b"\n".join(file.read_bytes().splitlines())  # the same on any system
+                code[arm.strategy] = hashlib.sha256(lines).hexdigest()[:12]
             _check_arm(study, arm, opened[reference])
-    return LoadedStudy(study, catalogs)
-
-
-load_plan = load_study
+    return LoadedStudy(study, catalogs, code)
 
 
 def read_study(path: Path) -> Study:

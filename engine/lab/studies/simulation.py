@@ -57,7 +57,10 @@ class Volunteer:
             self.answer(page)
 
     def answer(self, page: Page) -> None:
-        self.visit.submit(self._reply(page), seconds=_pause(self._blind))
+        reply, seconds = self._reply(page), _pause(self._blind)
+        if isinstance(page, Cards):
+            seconds += sum(step.seconds or 0 for step in self.visit.session.preferences)
+        self.visit.submit(reply, round(seconds, 3))
 
     def _reply(self, page: Page) -> Reply:
         if isinstance(page, Form):

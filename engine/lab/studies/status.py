@@ -92,7 +92,8 @@ def is_full(workspace: Workspace, loaded: LoadedStudy) -> bool:
 
 def exclude(workspace: Workspace, study: Study, who: Sequence[str], reason: str | None) -> int:
     """Leave out participants, by code or lab id; with no reason, take them back in."""
-    studies, people = workspace.studies, {}
+    studies = workspace.studies
+    people: dict[str, Participant] = {}
     for typed in who:
         person = studies.participant(as_code(typed))
         ours = person is not None and studies.version(person.version).study == study.name

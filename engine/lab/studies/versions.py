@@ -9,9 +9,9 @@ from catalog.model import Catalog
 from engine.lab.studies.arms import Arm
 from engine.lab.studies.design import Study
 from engine.lab.studies.reading import LoadedStudy
-from engine.store.sessions import as_json
+from engine.store.database import as_json
 from engine.store.studies import StoredVersion
-from engine.strategies import STRATEGIES
+from engine.strategies import strategy_class, strategy_for
 from engine.workspace.workspace import Workspace
 
 _LEARN_FROM_RATINGS = ("camf", "gamma")
@@ -24,6 +24,7 @@ class Source(msgspec.Struct, frozen=True):
     version: str
     imports: tuple[str, ...]  # a fingerprint of each file of ratings
     revision: int = 1  # of its strategy
+    code: str = ""  # a digest of its strategy's file, if it comes from one
 
 
 def present_version(workspace: Workspace, loaded: LoadedStudy) -> StoredVersion:
@@ -32,17 +33,18 @@ def present_version(workspace: Workspace, loaded: LoadedStudy) -> StoredVersion:
     for arm in loaded.study.arms:
         catalog, revision = loaded.catalogs[arm.name], _revision(arm)
         imports = () if loaded.study.crowd == "none" else workspace.studies.imports(catalog.name)
-        sources[arm.name] = Source(catalog.name, catalog.version, imports, revision)
+        code = loaded.code.get(arm.strategy, "")
+        sources[arm.name] = Source(catalog.name, catalog.version, imports, revision, code)
         fingerprint = catalog.derived(_untitled_version), imports
         # Versions from before strategies had revisions keep their ids.
-        data.append(fingerprint if revision == 1 else (*fingerprint, revision))
+        data.append((*fingerprint, revision, code) if revision != 1 or code else fingerprint)
     content = msgspec.json.encode((loaded.study.portable, data), order="sorted")
     digest = hashlib.sha256(content).hexdigest()[:12]
     return StoredVersion(digest, loaded.study.name, as_json(loaded.study), as_json(sources))
 
 
 def _revision(arm: Arm) -> int:
-    return STRATEGIES[arm.strategy.lower()].revision
+    return strategy_class(strategy_for(arm.mode, arm.strategy)).revision
 
 
 def _untitled_version(catalog: Catalog) -> str:
@@ -61,7 +63,7 @@ def differences(earlier: StoredVersion, later: StoredVersion) -> list[str]:
     ran = {arm.name: arm.strategy for arm in design_of(earlier).arms}
     for arm in design_of(later).arms:
         if ran.get(arm.name) == arm.strategy:
-            found += _revised(arm, was[arm.name].revision, now[arm.name].revision)
+            found += _revised(arm, was[arm.name], now[arm.name].revision, now[arm.name].code)
     for name in was.keys() & now.keys():
         if was[name].version != now[name].version:
             found.append("a catalog changed")
@@ -70,19 +72,23 @@ def differences(earlier: StoredVersion, later: StoredVersion) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def revised_since(version: StoredVersion, arms: Collection[str]) -> list[str]:
+def revised_since(version: StoredVersion, arms: Collection[str], now: LoadedStudy) -> list[str]:
     """How these arms' strategies now differ from those that a version ran on."""
     sources = sources_of(version)
     return [
         phrase
         for arm in design_of(version).arms
         if arm.name in arms
-        for phrase in _revised(arm, sources[arm.name].revision, _revision(arm))
+        for phrase in _revised(
+            arm, sources[arm.name], _revision(arm), now.code.get(arm.strategy, "")
+        )
     ]
 
 
-def _revised(arm: Arm, was: int, now: int) -> list[str]:
-    return [] if was == now else [f"{arm.strategy} changed from revision {was} to {now}"]
+def _revised(arm: Arm, was: Source, revision: int, code: str) -> list[str]:
+    if was.revision != revision:
+        return [f"{arm.strategy} changed from revision {was.revision} to {revision}"]
+    return [f"the code of {arm.strategy} changed"] if was.code != code else []
 
 
 def cautions(workspace: Workspace, version: StoredVersion) -> list[str]:
@@ -122,7 +128,4 @@ def reloaded(workspace: Workspace, version: StoredVersion) -> LoadedStudy:
     """The study as it was, whatever has become of its file and catalogs since."""
     sources = sources_of(version).items()
     catalogs = {arm: workspace.catalogs.version(s.catalog, s.version) for arm, s in sources}
-    return LoadedStudy(design_of(version), catalogs)
-
-
-plan_of = reloaded
+    return LoadedStudy(design_of(version), catalogs, code={})

@@ -58,7 +58,7 @@ class Visit:
                 visit = cls(workspace, reloaded(workspace, version))
                 visit._enrolled = person
                 if not visit.over:
-                    visit._mind_revisions(version)
+                    visit._mind_revisions(version, loaded)
                     return visit
         raise UserError(tr("No unfinished visit has that code. Check it, or start afresh."))
 
@@ -144,11 +144,13 @@ class Visit:
         """That of the present step or, past the steps that have one, of the last of them."""
         return max(period or 1 for _, period in self.study.schedule[: self.position + 1])
 
-    def _mind_revisions(self, version: StoredVersion) -> None:
+    def _mind_revisions(self, version: StoredVersion, present: LoadedStudy) -> None:
         """Someone who goes on under another revision of a strategy belongs to neither version."""
         person = self._person
         ahead = any(step.uses_session for step in self.study.route[self.position :])
-        revised = revised_since(version, person.arms)
+        revised = revised_since(
+            version, person.arms or [arm.name for arm in self.study.arms], present
+        )
         if ahead and revised and person.excluded is None:
             self._workspace.studies.exclude(person, f"went on after {revised[0]}")
 

@@ -5,17 +5,17 @@ from contextlib import asynccontextmanager, contextmanager
 import pytest
 from textual import events
 
+from catalog.words import use_words
 from engine.lab.studies.reading import load_study
 from engine.lab.studies.templates import template_text
 from engine.sessions.log import Options
 from tests.tui.screens.conftest import Player
 from tui.demo.screen import DemoScreen
-from tui.kiosk.app import KioskApp
-from tui.kiosk.host import Kiosk
+from tui.kiosk.app import Kiosk, KioskApp
 from tui.kiosk.operator_files import ErrorLog, Pin, set_pin
+from tui.kiosk.pages import Welcome
 from tui.kiosk.study.host import StudyHost
 from tui.kiosk.walk_up import WalkUp
-from tui.kiosk.welcome import Welcome
 
 PIN = "4711"
 IDLE = 60
@@ -38,7 +38,7 @@ class Visitor(Player):
         return self.app.screen.session
 
     async def settle(self):
-        for _ in range(2):
+        for _ in range(3):
             await self.pilot.pause(0)
             while jobs := [
                 w for w in self.app.workers if not isinstance(w.node, Welcome | DemoScreen)
@@ -101,6 +101,7 @@ def open_kiosk(pin_file, log):
     gc.freeze()  # as a real kiosk does, or each sweep would walk all that pytest holds
     yield run
     gc.unfreeze()
+    use_words({})
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from textual import events
 
 from engine.lab.studies.visit import Visit
 from tests.tui.kiosk.conftest import IDLE
-from tui.kiosk.study.dialog import DialogPage
+from tui.kiosk.study.cards import CardsPage
 from tui.kiosk.study.form import FormPage
 from tui.kiosk.study.listing import ListingPage
 
@@ -32,7 +32,7 @@ async def take_part(visitor):
             await visitor.press(*"2" * len(screen._form.questions), "enter")
         elif isinstance(screen, ListingPage):
             await visitor.press("3", "enter")
-        elif isinstance(screen, DialogPage):
+        elif isinstance(screen, CardsPage):
             await visitor.press("1", "2", "1", "u", "f")
         else:
             await visitor.press("enter")
@@ -71,7 +71,7 @@ async def test_consent_has_no_default_and_declining_stores_nothing(study, worksp
         assert workspace.database.value(f"SELECT count(*) FROM {table}") == 0
 
 
-@pytest.mark.parametrize("size", [(60, 20), (80, 24), (200, 50)])
+@pytest.mark.parametrize("size", [(60, 24), (80, 24), (200, 50)])
 async def test_forms_by_mouse_alone(study, workspace, size):
     async with study(size=size) as visitor:
         await visitor.click("Begin")
@@ -81,13 +81,13 @@ async def test_forms_by_mouse_alone(study, workspace, size):
         await visitor.click("Continue")
         for label in ("Neutral", "Agree", "Disagree", "Neutral", "Agree"):
             await visitor.click(label)
-        y = next(y for y, line in enumerate(visitor.lines) if "2 I am warm" in line)
+        y = next(y for y, line in enumerate(visitor.lines) if "4 I keep" in line)
         await visitor.click_at(visitor.lines[y].rindex("○"), y)
         await visitor.click("Continue")
         assert "Find a bottle" in visitor.text
     given = answers(participants(workspace)[0])
     assert list(given["about"].values()) == ["25-34"]
-    assert list(given["personality"]) == [4, 7, 2, 4, 6]
+    assert list(given["personality"]) == [4, 6, 2, 7, 6]
 
 
 async def test_a_form_by_arrows_and_what_is_missing(study, workspace):

@@ -1,25 +1,27 @@
 """Leading one participant after another through a study."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from textual.screen import Screen
 
+from catalog.errors import UserError
+from catalog.words import tr, use_words
+from engine.lab.studies.languages import words_of
 from engine.lab.studies.pages import Cards, Form, Listing, Notice, Page, Reply
 from engine.lab.studies.reading import LoadedStudy
+from engine.lab.studies.status import is_full
 from engine.lab.studies.visit import Visit
 from engine.workspace.workspace import Workspace
 from tui.kiosk.app import KioskApp
-from tui.kiosk.frame import FramedPage, Heading
-from tui.kiosk.notices import NoticePage, trouble
-from tui.kiosk.study.codes import CodePrompt, Stopping
-from tui.kiosk.study.dialog import DialogPage
+from tui.kiosk.overlays import Prompt, Stopping
+from tui.kiosk.pages import FramedPage, Heading, NoticePage, Way, Welcome, trouble
+from tui.kiosk.study.cards import CardsPage
 from tui.kiosk.study.form import FormPage
 from tui.kiosk.study.listing import ListingPage
-from tui.kiosk.welcome import Welcome
-from tui.widgets.bars import Command
 
 
 @dataclass
@@ -28,14 +30,31 @@ class StudyHost:
 
     workspace: Workspace
     loaded: LoadedStudy
-    parting = "If you have a participant code, it lets you go on later."
+
+    @property
+    def parting(self) -> str:
+        return tr("If you have a participant code, it lets you go on later.")
 
     def attract(self, app: KioskApp) -> Screen[Any]:
-        def begin() -> None:
-            _Guide(app, Visit(self.workspace, self.loaded)).turn_page()
+        use_words(words_of(self.loaded.study))
+        full = self._is_full()
+        text = tr("A study. Will you take part?")
+        if full:
+            text = tr("This study has all the participants that it needs. Thank you.")
+        begin, resume = partial(self._begin, app), partial(self._ask_for_code, app)
+        return Welcome(self.loaded.study.title, text, begin, resume, inviting=not full)
 
-        resume = Command("r", partial(self._ask_for_code, app), "I have a code")
-        return Welcome(self.loaded.study.title, "A study. Will you take part?", begin, [resume])
+    def _is_full(self) -> bool:
+        with suppress(UserError):  # a failing database is reported at the first save
+            return is_full(self.workspace, self.loaded)
+        return False
+
+    def _begin(self, app: KioskApp) -> None:
+        """Other kiosks and exclusions change the count while this one waits."""
+        if self._is_full():
+            app.reset()
+        else:
+            _Guide(app, Visit(self.workspace, self.loaded)).turn_page()
 
     def _ask_for_code(self, app: KioskApp) -> None:
         def resume(code: str) -> None:
@@ -44,9 +63,10 @@ class StudyHost:
         def found(visit: Visit) -> None:
             if prompt.is_active:
                 prompt.close()
+                use_words(words_of(visit.study))  # those of the version that they began
                 _Guide(app, visit).turn_page()
 
-        app.cover(prompt := CodePrompt(resume))
+        app.cover(prompt := Prompt(tr("Welcome back"), tr("Type your participant code."), resume))
 
 
 class _Guide:
@@ -73,34 +93,32 @@ class _Guide:
         self._say = screen.say
         self._app.show(screen)
 
-    def _screen_for(self, page: Page) -> FramedPage | DialogPage:
+    def _screen_for(self, page: Page) -> FramedPage | CardsPage:
         visit = self._visit
-        stop = Command("escape", self._stop, "stop")
         progress = visit.position, len(visit.study.route)
-        heading = Heading(visit.study.title, page.title, page.text, stop, progress)
+        heading = Heading(visit.study.title, page.title, page.text, self._stop, progress)
         match page:
             case Form():
                 return FormPage(heading, page, self._submit)
             case Listing():
                 return ListingPage(heading, page, visit.catalog, self._submit)
             case Cards():
-                return DialogPage(self._app, heading, page, visit.session, self._submit)
+                return CardsPage(self._app, heading, page, visit.session, self._submit)
             case Notice(decline=""):
-                return NoticePage(heading, [Command("enter", self._submit, page.button)], page.code)
+                return NoticePage(heading, Way(page.button, self._submit), code=page.code)
             case Notice():
-                agree = Command("y", partial(self._submit, True), page.button)
-                decline = Command("n", partial(self._submit, False), page.decline)
-                return NoticePage(heading, [agree, decline], page.code)
+                agree = Way(page.button, partial(self._submit, True))
+                return NoticePage(heading, agree, Way(page.decline, partial(self._submit, False)))
 
     def _farewell(self) -> NoticePage:
-        visit, reset = self._visit, self._app.reset
-        title, text = "All done", visit.study.farewell
-        if visit.declined:
-            title, text = "That's fine", "Nothing about you has been stored."
-        elif visit.code:
-            text += "\n\nYour participant code:"
-        heading = Heading(visit.study.title, title, text, Command("escape", reset))
-        return NoticePage(heading, [Command("enter", reset, "Finish")], visit.code or "")
+        visit, study, reset = self._visit, self._visit.study, self._app.reset
+        title, text = tr("That's fine"), tr("Nothing about you has been stored.")
+        if visit.code:
+            title = tr("All done") if visit.finished else tr("Thank you")
+            text = tr(study.farewell if visit.finished else study.turned_away)
+            text += "\n\n" + tr("Your participant code:")
+        heading = Heading(study.title, title, text, reset)
+        return NoticePage(heading, Way(tr("Finish"), reset), code=visit.code or "")
 
     def _stop(self) -> None:
         if self._visit.code is None:

@@ -33,7 +33,9 @@ def walk():
     def go(visit, until=None, **replies):
         while (page := visit.page()) and (step := visit.study.route[visit.position].id) != until:
             reply = replies.get(step.replace("-", "_"))
-            if isinstance(page, Form):
+            if isinstance(reply, dict):
+                visit.submit(reply)
+            elif isinstance(page, Form):
                 points = reply or [2] * len(page.questions)
                 visit.submit({q.key: n for q, n in zip(page.questions, points, strict=True)})
             elif isinstance(page, Listing):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from catalog.bundled import load_bundled
 from engine.lab.studies.pages import Cards, Form
-from engine.lab.studies.reading import Plan, read_study
+from engine.lab.studies.reading import LoadedStudy, read_study
 from engine.lab.studies.visit import Visit
 from engine.sessions.session import Session
 from engine.workspace.workspace import Workspace
@@ -18,10 +18,10 @@ from engine.workspace.workspace import Workspace
 KIOSKS, KILLED, PICKS = 32, 8, 5
 
 
-def kiosk(folder, number, plan, start):
+def kiosk(folder, number, loaded, start):
     start.wait()
     with Workspace(folder / "lab.db") as workspace, (folder / f"{number}.log").open("w", 1) as log:
-        visit = Visit(workspace, plan)
+        visit = Visit(workspace, loaded)
         while page := visit.page():
             # Those to be killed keep answering until they are.
             picks = 300 if number < KILLED else PICKS
@@ -36,11 +36,11 @@ def kiosk(folder, number, plan, start):
 
 def main(folder):
     study = read_study(folder / "lab.toml")
-    plan = Plan(study, {arm.name: load_bundled(study.catalog) for arm in study.arms})
-    Session.unsaved(plan.catalogs["adaptive"], study.arms[0].options())  # warm the catalog once
+    loaded = LoadedStudy(study, {arm.name: load_bundled(study.catalog) for arm in study.arms}, {})
+    Session.unsaved(loaded.catalogs["adaptive"], study.arms[0].options())  # warm the catalog once
     forking = multiprocessing.get_context("fork")  # so that nothing is imported 32 times
     start = forking.Barrier(KIOSKS)
-    kiosks = [forking.Process(target=kiosk, args=(folder, n, plan, start)) for n in range(KIOSKS)]
+    kiosks = [forking.Process(target=kiosk, args=(folder, n, loaded, start)) for n in range(KIOSKS)]
     for process in kiosks:
         process.start()
     while doomed := [number for number in range(KILLED) if kiosks[number].is_alive()]:

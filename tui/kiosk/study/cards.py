@@ -1,26 +1,24 @@
 """Giving preferences: the usual cards, with only what this step allows and no hint of the arm."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from catalog.words import tr
 from engine.lab.studies.pages import Cards
 from engine.lab.studies.session import StudySession
-from tui.kiosk.frame import Heading, key_label, read_all
+from tui.kiosk.app import KioskApp
+from tui.kiosk.pages import Heading, key_label
 from tui.kiosk.visitor import VisitorScreen
 from tui.screens.session.screen import Rules
 from tui.widgets.bars import Command
 from tui.widgets.lines import Line, wrap
 
-if TYPE_CHECKING:
-    from tui.kiosk.app import KioskApp
 
-
-class DialogPage(VisitorScreen):
+class CardsPage(VisitorScreen):
     session: StudySession
 
     def __init__(
         self,
-        app: "KioskApp",
+        app: KioskApp,
         heading: Heading,
         page: Cards,
         session: StudySession,
@@ -47,10 +45,15 @@ class DialogPage(VisitorScreen):
 
     def usual_commands(self) -> list[Command]:
         heading, width = self._heading, self.size.width
-        reading = read_all(self, heading, "read all")
+        reading = Command("i", lambda: self.app.push_screen(heading.in_full()), "read all")
         cut_short = len(wrap(self._instruction, width - 2)) > self.caption_rows(width)
         done = Command("f", self.leave, key_label(self._page.button), "Go on to the next step")
-        return [*super().usual_commands(), *[reading] * cut_short, done, heading.stop]
+        return [
+            *super().usual_commands(),
+            *[reading] * cut_short,
+            done,
+            Command("escape", heading.stop, "stop"),
+        ]
 
     def draw(self, width: int, height: int) -> list[Line]:
         """The last round stays up while the step is saved: a result would show a ranking."""
@@ -65,6 +68,6 @@ class DialogPage(VisitorScreen):
     @property
     def _instruction(self) -> str:
         title, missing = self._heading.title, self.session.missing
-        due = f"{missing} more to go." if missing else ""
-        stop = "." * title[-1:].isalnum()
+        due = tr("{count} more to go.", count=missing) if missing else ""
+        stop = "." if title[-1:].isalnum() else ""
         return " ".join(f"{due} {title}{stop} {self._heading.text}".split())
