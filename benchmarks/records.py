@@ -28,14 +28,13 @@ def fill(workspace: Workspace, file: Path, size: int) -> Study:
     plan = load_study(workspace, file)
     simulate(workspace, plan, PILOT)
     with workspace.database.writing() as db:
-        for table in ("sessions", "steps", "participants", "responses"):
-            cells = [
-                f"{name} || value" if name in ("session", "participant") else name
-                for name in db[table].columns_dict
-            ]
+        for table in ("sessions", "steps", "participants", "periods", "responses"):
+            names = list(db[table].columns_dict)
+            cells = [f"{n} || value" if n in ("session", "participant") else n for n in names]
             copies = str(list(range(1, size // PILOT)))
             db.execute(
-                f"INSERT INTO {table} SELECT {', '.join(cells)} FROM {table}, json_each(?)",
+                f"INSERT INTO {table} ({', '.join(names)})"
+                f" SELECT {', '.join(cells)} FROM {table}, json_each(?)",
                 [copies],
             )
     return plan.study

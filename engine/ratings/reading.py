@@ -25,7 +25,7 @@ from engine.ratings.items import Match, bare_id
 from engine.ratings.marks import read_marks
 from engine.ratings.outcomes import Outcomes, Side, chosen_rows
 from engine.ratings.raters import rater_tombstone, read_traits
-from engine.ratings.scale import Scale, scale_of, without_strays, zero_means
+from engine.ratings.scale import Scale, without_strays, zero_means
 
 _NONE = ("none", "none of these", "none of the above", "neither", "no choice", "opt out")
 
@@ -94,9 +94,10 @@ class OpinionFile:
         ratings, stated = read_marks(values, habit)
         self.scale = self.scale or stated
         known = ratings[np.isfinite(ratings)]
+        if is_zero_unrated := not self.scale and self._is_zero_unrated(known):
+            known = known[known != 0]
         within = self.scale or (without_strays(known) if len(known) else Scale(0, 0))
         fitting = within.holds(ratings).tolist()
-        is_zero_unrated = not self.scale and self._is_zero_unrated(known[within.holds(known)])
         for row in self._answered():
             rating = float(ratings[row])
             if texts[row] not in values.counts:
@@ -114,9 +115,9 @@ class OpinionFile:
     def _is_zero_unrated(self, ratings: Floats) -> bool:
         header = self.roles.headers["rating"]
         is_personal = bool(re.match("(my|your) ?(rating|score)", folded(header)))
-        meaning = zero_means(ratings, is_personal) if len(ratings) else "rating"
+        meaning = zero_means(ratings, is_personal)
         if meaning == "unclear":
-            best = scale_of(ratings).high
+            best = without_strays(ratings[ratings > 0]).high
             raise UserError(
                 f"Can't tell whether 0 in {header!r} is the lowest rating or means unrated."
                 f" Give --scale 0 {best:g} to count it, or --scale 1 {best:g} to leave it out."

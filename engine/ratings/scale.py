@@ -47,10 +47,13 @@ def zero_means(ratings: Floats, is_personal: bool) -> Literal["rating", "unrated
 
     `is_personal` is for a column such as My Rating, in a list that holds unrated things too.
     """
-    marks, rest = np.unique(ratings), ratings[ratings > 0]
-    if marks[0] != 0 or marks[-1] < _LOWEST_TOP_WITH_UNRATED:
+    rest = ratings[ratings != 0]
+    if not (zeros := len(ratings) - len(rest)) or not len(rest):
         return "rating"
-    zeros = len(ratings) - len(rest)
+    rest = rest[without_strays(rest).holds(rest)]
+    marks = np.union1d(rest, [0])
+    if marks[0] < 0 or marks[-1] < _LOWEST_TOP_WITH_UNRATED:
+        return "rating"
     low = int((rest <= max(np.diff(marks).min(), marks[-1] / 5)).sum())
     if zeros < 2 or zeros <= low + max(low, 2 * low**0.5):
         return "unclear" if is_personal else "rating"

@@ -135,6 +135,7 @@ class Database(Connection):
             migrate(self.db)
             return
         self.db.execute("PRAGMA synchronous = FULL")
+        self.value(f"PRAGMA journal_size_limit = {_LONG_LOG // 2}")
         self._use_write_ahead_log()
         if version < FORMAT:
             with self.writing() as db:

@@ -22,8 +22,11 @@ def failure_note(database: Path) -> str | None:
     return None
 
 
-def start_refit(database: Path, claims: list[int]) -> None:
-    """A process, since a thread would slow the answers and die with a short session."""
+def start_refit(database: Path, claims: list[int]) -> threading.Thread:
+    """A process, since a thread would slow the answers and die with a short session.
+
+    Gives the thread that waits for it.
+    """
     log = error_log(database)
     log.unlink(missing_ok=True)  # it may be another account's
     log.touch(mode=0o600)
@@ -49,4 +52,5 @@ def start_refit(database: Path, claims: list[int]) -> None:
         if (status := refit.wait()) < 0:
             log.write_text(f"It was killed by signal {-status}, perhaps for want of memory.\n")
 
-    threading.Thread(target=wait, daemon=True).start()
+    (waiting := threading.Thread(target=wait, daemon=True)).start()
+    return waiting

@@ -15,6 +15,7 @@ COMMANDS = {
     "find": "play:find",
     "compare": "play:compare",
     "resume": "play:resume",
+    "join": "play:join",
     "history": "people:history",
     "results": "results:results",
     "bookmarks": "people:bookmarks",

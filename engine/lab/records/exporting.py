@@ -17,7 +17,6 @@ _FEWEST_COLUMNS = 3
 
 def export(workspace: Workspace, folder: Path, simulated: bool = False) -> dict[str, int]:
     """Gives each file's number of rows. Replaces an earlier export, and nobody else's files."""
-    workspace.database.must_exist()
     layout = tomllib.loads(Path(__file__).with_name("codebook.toml").read_text(encoding="utf-8"))
     common = layout.pop("common")
     sheets = Sheets(workspace, simulated)
@@ -33,6 +32,7 @@ def export(workspace: Workspace, folder: Path, simulated: bool = False) -> dict[
     files["codebook.csv"] = list(_CODEBOOK), meanings
     for name, (headers, _) in files.items():
         _check_is_ours(folder / name, headers)
+    workspace.database.must_exist()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder) as draft:
         workspace.database.rows("BEGIN")  # one view of the data, while kiosks go on writing

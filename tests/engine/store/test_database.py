@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import stat
 from contextlib import closing
@@ -9,7 +10,7 @@ from catalog.errors import UserError
 from engine.evidence import Traits
 from engine.sessions.log import Answer, Options
 from engine.store import location
-from engine.store.database import StoreError
+from engine.store.errors import StoreError
 from engine.workspace.sessions import resume_session, start_session
 from engine.workspace.workspace import Workspace
 
@@ -130,3 +131,113 @@ def test_profiles_history_and_bookmarks(workspace, whisky):
     assert workspace.bookmarks.items(stranger.header) == set()
     assert not workspace.bookmarks.toggle(again.header, "oban-14", "Oban 14")
     assert workspace.bookmarks.recent() == []
+
+
+def stored_steps(path):
+    with Workspace(path) as other:
+        return other.database.value("SELECT count(*) FROM steps")
+
+
+@pytest.mark.parametrize(
+    "displace",
+    [
+        lambda path, backup: path.unlink(),
+        lambda path, backup: Path(f"{path}-wal").unlink(),
+        lambda path, backup: backup.replace(path),
+        lambda path, backup: shutil.copyfile(backup, path),
+    ],
+    ids=["deleted", "log deleted", "replaced", "overwritten"],
+)
+def test_no_answer_is_acknowledged_once_the_file_is_another(db_path, whisky, displace):
+    with Workspace(db_path) as workspace:
+        session = start_session(workspace, whisky, Options(strategy="adaptive"))
+        backup = shutil.copy(db_path, db_path.with_name("backup.db"))
+        before = session.pick(session.display.shown[0])
+        displace(db_path, backup)
+        with pytest.raises(StoreError, match="replaced"):
+            session.pick(before.shown[0])
+        assert session.display == before
+
+
+def test_a_file_put_in_its_place_is_not_spoiled_by_our_log(db_path, whisky):
+    with Workspace(other := db_path.with_name("other.db")) as workspace:
+        start_session(workspace, workspace.catalogs.open("south-tyrol"), Options())
+    with Workspace(db_path) as workspace:
+        start_session(workspace, whisky, Options())
+        other.replace(db_path)
+    with Workspace(db_path) as workspace:
+        assert [past.catalog for past in workspace.sessions.history()] == ["south-tyrol"]
+
+
+def test_a_moved_file_holds_every_answer_and_goes_on_once_it_is_back(workspace, whisky, db_path):
+    session = start_session(workspace, whisky, Options(strategy="adaptive"))
+    session.pick(session.display.shown[0])
+    moved = db_path.rename(db_path.with_name("moved.db"))
+    with pytest.raises(StoreError, match="moved"):
+        session.pick(session.display.shown[0])
+    assert stored_steps(shutil.copy(moved, db_path.with_name("copy.db"))) == 2
+    moved.rename(db_path)
+    session.pick(session.display.shown[0])
+    assert stored_steps(db_path) == 3
+
+
+def test_a_new_file_does_not_share_the_log_of_one_that_moved_away(db_path, whisky):
+    with Workspace(db_path) as workspace:
+        start_session(workspace, whisky, Options())
+        moved = db_path.rename(db_path.with_name("moved.db"))
+        assert stored_steps(db_path) == 0
+    assert stored_steps(moved) == 1
+
+
+def test_nobody_can_write_during_a_checkpoint(workspace, db_path):
+    """The race of SQLite's WAL-reset bug needs exactly that."""
+    outcomes = []
+
+    def try_to_write(statement):
+        if "wal_checkpoint" in statement:
+            try:
+                outcomes.append(rival.execute("BEGIN IMMEDIATE"))
+            except sqlite3.OperationalError as error:
+                outcomes.append(str(error))
+
+    with closing(sqlite3.connect(db_path, timeout=0)) as rival:
+        workspace.database.db.conn.set_trace_callback(try_to_write)
+        workspace.profiles.save("Ann", Traits())
+    assert outcomes == ["database is locked"]
+    assert workspace.database.value("PRAGMA wal_autocheckpoint") == 0
+
+
+def test_a_missing_file_can_be_read_as_empty_and_is_never_made(tmp_path):
+    with Workspace(tmp_path / "no" / "such.db", create=False) as workspace:
+        assert workspace.sessions.history() == []
+        with pytest.raises(StoreError, match="There is no database"):
+            workspace.profiles.save("Ann", Traits())
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("harm", "mend"),
+    [("DROP TABLE profiles", "no such table.*altered"), ("PRAGMA query_only = ON", "permissions")],
+)
+def test_each_failure_has_its_own_mend(workspace, harm, mend):
+    workspace.database.rows(harm)
+    with pytest.raises(StoreError, match=mend) as raised:
+        workspace.profiles.save("Ann", Traits())
+    assert ("permissions" in str(raised.value)) == (mend == "permissions")
+
+
+def test_an_old_sqlite_is_named(monkeypatch, db_path):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.35"):
+        Workspace(db_path)
+
+
+def test_a_name_is_one_person_in_any_case_and_unicode_form(workspace, whisky):
+    workspace.profiles.save("Émile", Traits(gender="male"))
+    for name in ("émile", "E\u0301MILE"):
+        session = start_session(workspace, whisky, Options(user=name))
+        assert (session.options.user, session.options.traits.gender) == ("Émile", "male")
+    start_session(workspace, whisky, Options(user="Emile"))
+    assert workspace.profiles.names() == ["Emile", "Émile"]
+    assert len(workspace.sessions.history("e\u0301mile")) == 2
+    assert workspace.sessions.history("émile", answered=True) == []

@@ -3,10 +3,14 @@
 Each holds a catalog of test shapes with made-up ratings, two sessions, and a simulated pilot.
 """
 
+import hashlib
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sqlite_utils import Database
 
 from engine.evidence import Choice, Critique, Rating, Tie, Traits, Wish
 from engine.lab.records.merging import merge
@@ -70,3 +74,49 @@ def test_a_study_and_its_participants(old):
     participants = old.studies.participants(version, simulated=True)
     assert {person.arm for person in participants} == set(plan.catalogs)
     assert all(resume_session(old, person.session).evidence for person in participants)
+
+
+@pytest.fixture
+def format_1(db_path):
+    """Gives a copy of the format 1 file, changed by some SQL."""
+
+    def changed(sql, name="one.db"):
+        path = shutil.copy(FORMATS / "1.db", db_path.with_name(name))
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript(sql)
+        return path
+
+    return changed
+
+
+def test_migrating_changes_no_cell_of_format_1(format_1):
+    with closing(Database(format_1("", "before.db"))) as before, Workspace(format_1("")) as after:
+        for table in set(before.table_names()) - {"_sqlite_migrations"}:
+            sql = f"SELECT {', '.join(before[table].columns_dict)} FROM {table}"
+            assert set(after.database.rows(sql)) == set(before.execute(sql)), table
+
+
+def test_spellings_that_format_1_kept_apart_become_one_profile(format_1):
+    path = format_1(
+        """INSERT INTO profiles VALUES ('Émile', '{"gender":"other"}', '2001'),
+            ('émile', '{"gender":"male"}', '2002'), ('E\u0301mile', '{}', '2003');
+        UPDATE sessions SET user = 'émile', options = json_set(options, '$.user', 'émile')
+        WHERE user IS NULL AND origin = 'person'"""
+    )
+    with Workspace(path) as workspace:
+        assert workspace.profiles.names() == ["Ann", "Émile"]
+        assert workspace.profiles.traits("ÉMILE") == Traits(gender="male")
+        assert resume_session(workspace, user="émile").options.user == "Émile"
+
+
+def test_whom_format_1_forgot_stays_out_with_the_sessions_that_it_never_saw(format_1):
+    source = format_1("UPDATE sessions SET user = 'Ann' WHERE origin = 'person'", "source.db")
+    with closing(sqlite3.connect(source)) as connection:
+        [(seen,)] = connection.execute("SELECT min(session) FROM sessions WHERE user = 'Ann'")
+    hub = format_1(
+        "PRAGMA foreign_keys = ON; DELETE FROM sessions; DELETE FROM profiles;"
+        f"INSERT INTO erased VALUES ('{hashlib.sha256(seen.encode()).hexdigest()[:32]}')"
+    )
+    with Workspace(hub) as workspace:
+        merge(workspace, [source])
+        assert workspace.profiles.names() == workspace.sessions.history() == []

@@ -1,4 +1,3 @@
-import time
 import weakref
 
 import numpy as np
@@ -12,9 +11,9 @@ from engine.ratings.columns import Naming
 from engine.sessions.log import Answer, Options
 from engine.sessions.session import new_header
 from engine.workspace import stored_crowd
+from engine.workspace.background import error_log, start_refit
 from engine.workspace.refit import refit
 from engine.workspace.sessions import background_of, resume_session, start_session
-from engine.workspace.workspace import Workspace
 
 
 @pytest.fixture
@@ -107,9 +106,9 @@ def test_the_crowd_can_be_narrowed(workspace, catalog, visit, add, scope, size):
 
 
 def test_a_profile_starts_from_its_imported_opinions(workspace, catalog, visit, add):
-    add("Ann,a,5", "bob,b,1")
-    visit("cd", user="ann")
-    past = background(workspace, catalog, user="ann").past
+    add("Änn,a,5", "bob,b,1")
+    visit("cd", user="änn")
+    past = background(workspace, catalog, user="änn").past
     assert list(past) == [Rating(0, 5, mode="compare"), Choice(2, (3,), mode="compare")]
 
 
@@ -170,23 +169,36 @@ def test_a_refit_under_way_does_not_undo_an_erasure(workspace, visit, refits):
     assert judged(visit()) == 1
 
 
-def test_the_refit_runs_in_a_process_of_its_own(db_path, visit, monkeypatch):
-    monkeypatch.setattr(stored_crowd, "SMALL_LOG", 0)
-    monkeypatch.setattr(stored_crowd, "_REST", stored_crowd.timedelta())
-    visit("ab")
-    visit("cd")
-    visit()
-    deadline = time.monotonic() + 60
-    with Workspace(db_path) as other:
-        while other.database.value("SELECT count(*) FROM crowd_models WHERE ready IS NULL"):
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
-    assert judged(visit()) == 2
-
-
 def test_a_finished_session_frees_its_crowd_without_the_cycle_collector(workspace, whisky):
     with collector_paused():
         session = start_session(workspace, whisky, Options())
         crowd = weakref.ref(session.background.crowd)
         del session
         assert crowd() is None
+
+
+def test_a_refit_process_that_fails_is_reported_until_one_succeeds(
+    workspace, db_path, visit, refits, pickwise
+):
+    visit("ab")
+    visit("cd")
+    visit()
+    _, claims = refits.pop()
+    for given, has_failed in ((claims[:-1], True), (claims, False)):
+        start_refit(db_path, given).join(60)
+        assert (str(error_log(db_path)) in pickwise("ratings", "list").err) == has_failed
+        assert not has_failed or "ValueError" in error_log(db_path).read_text()
+    assert judged(visit()) == 2
+
+
+def test_the_pairs_of_one_answer_share_a_task_in_the_order_answered(workspace, catalog, visit):
+    session = visit("fe", mode="find", strategy="adaptive")
+    session.pick(session.display.shown[0])
+    session.answer(Answer("tie"))
+    session.prefer("f", "e")
+    session.had("a", 4)
+    session.dismiss("b")
+    opinions = workspace.crowds.opinions(catalog)
+    assert list(opinions.comparisons.task) == [0, 1, 1, 2, 2, 2]
+    assert list(opinions.comparisons.tie) == [False] * 3 + [True] * 3
+    assert list(opinions.ratings.stars) == [4]

@@ -4,6 +4,8 @@ import pytest
 
 from catalog.importing import import_file
 from engine.evidence import Traits
+from engine.ratings.adding import add_ratings
+from engine.ratings.columns import Naming
 from engine.sessions.log import Options
 from engine.workspace.sessions import start_session
 
@@ -81,6 +83,12 @@ def test_usual_spellings_give_the_same_ratings(add, stored, text, flags):
     ("given", "stars"),
     [
         ((0, 1, 2), (1, 3, 5)),
+        ((0, 0, 0, 0, 1, 2), (1, 1, 1, 1, 3, 5)),
+        ((0, 1, 5) * 4, (1, 1.8, 5) * 4),
+        ((0, 50, 100) * 4, (1, 3, 5) * 4),
+        ((0, 0, 0, 3, 4, 5), (3, 4, 5)),
+        ((*[0] * 30, 1, 7, 10), (1, 1 + 4 * (6 / 9), 5)),
+        (("0/5", "0/5", "4/5", "5/5"), (1, 1, 4.2, 5)),
         ((4, 5), (4, 5)),
         ((1, 10, 5.5), (1, 5, 3)),
         ((60, 80, 100), (1, 3, 5)),
@@ -170,6 +178,11 @@ def test_unknown_items_and_bad_rows_are_reported(run):
         ("item,rating\na,5\n", (), "--by"),
         ("a,ann,5\nb,ann,3\n", (), "--item"),
         ("title,ann,bob\nItem a,5,1\n", (), "--people-across"),
+        ("user,item,chosen\nann,a,1\nann,b,0\n", (), "--task"),
+        ("user,task,item,chosen\nann,1,a,2\nann,1,b,2\n", (), "'2' in row 2"),
+        ("user,task,item,chosen\nann,1,a,0\nann,1,b,0\n", (), "No task has a chosen row"),
+        ("user,item,rating\n" + "ann,a,0\n" * 9 + "bo,a,1\ncy,a,5\n" * 2, (), "--scale 1 5"),
+        ("user,item,My Rating\nann,a,0\nann,b,1\nann,c,5\n", (), "0 in 'My Rating'"),
         (CLEAN, ("--rating", "ratng"), "Did you mean 'rating'"),
         ("ann,a,5\nann,b,3\n", ("--catalog", "tset"), "Did you mean 'test'"),
         (CLEAN, ("--scale", "3", "3"), "--scale"),
@@ -290,3 +303,104 @@ def test_public_data_loads_as_it_is(
     outcome = pickwise("ratings", "add", shared_data(opinions), "--catalog", "data", "--json")
     report = json.loads(outcome.out)
     assert (report["new"], sum(left["rows"] for left in report["left_out"])) == (added, left_out)
+
+
+SURVEY = [
+    ("ann", 1, "abc", "b"),
+    ("ann", 2, "abd", ""),
+    ("ann", 10, "cd", "d"),
+    ("bo", 1, "abc", "c"),
+]
+
+
+def survey(header="user,task,item,chosen", yes="1", no="0", step=1, tasks=SURVEY):
+    rows = [
+        f"{user},{task},{item},{yes if item in chosen else no}\n"
+        for user, task, items, chosen in tasks
+        for item in items
+    ]
+    return f"{header}\n{''.join(sorted(rows[::step], key=lambda row: row[0]))}"
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        (survey(), ()),
+        (survey(step=-1), ()),
+        (survey("Respondent ID,Choice set,Product,Choice", "TRUE", "FALSE"), ()),
+        (survey("user,question,item,selected", "x", ""), ()),
+        (survey(yes="1.0", no="0.0") + "ann,2,None of these,1.0\n", ()),
+        (survey("id,q,alt,y"), ("--user", "id", "--task", "q", "--item", "alt", "--chosen", "y")),
+    ],
+)
+def test_survey_choices_come_back_whole_and_in_order(add, workspace, catalog, text, flags):
+    report = add(text, *flags)
+    assert (report["kind"], report["new"], report["none_chosen"]) == ("choices", 3, 1)
+    assert report["left_out"] == []
+    pairs = workspace.crowds.opinions(catalog).comparisons
+    read = zip(pairs.task, pairs.winner, pairs.loser, strict=True)
+    assert [f"{t}{'abcd'[w]}{'abcd'[x]}" for t, w, x in read] == ["0ba", "0bc", "1dc", "2ca", "2cb"]
+    assert counts(add(survey())) == (0, 0, 3)
+
+
+def test_a_changed_choice_replaces_the_old_and_odd_tasks_are_reported(run, stored):
+    assert '1 task with no chosen row as answered "none"' in run(survey()).out
+    tasks = [("ann", 7, "cba", "a"), ("cy", 1, "abc", "ab"), ("cy", 2, "az", "z")]
+    out = run(survey(tasks=tasks)).out
+    assert "1 replaced" in out and "3 rows, from row 5, for a task with several chosen" in out
+    assert "unknown item: 'z'" in out and "row 8, for a task with no known item" in out
+    assert sorted(stored("user, item")) == [("ann", "a"), ("ann", "d"), ("bo", "c")]
+
+
+def test_public_surveys_load_as_they_are(pickwise, shared_data, workspace):
+    for name, expected in (("camera", (3969, 1343)), ("electricity", (4308, 0))):
+        folder = shared_data(f"{name}-choices")
+        workspace.catalogs.add(import_file(folder / "items.csv", name).catalog)
+        report = add_ratings(workspace, folder / "choices.csv", name, Naming())
+        assert (report.new, report.none_chosen, report.left_out) == (*expected, [])
+
+
+def test_the_zeros_of_a_reading_list_are_unrated_unless_the_scale_says_otherwise(add):
+    text = "Title,My Rating,Average Rating\nItem a,0,3.4\nItem b,4,3.5\nItem c,0,3.6\nItem d,5,4\n"
+    report = add(text, "--by", "me")
+    assert (report["new"], report["scale"], report["left_out"][0]["rows"]) == (2, [1, 5], 2)
+    assert counts(add(text, "--by", "me", "--scale", "0", "5")) == (2, 1, 1)
+
+
+@pytest.mark.parametrize(("header", "date"), [("Date Rated", "Date Rated"), ("Seen by", None)])
+def test_an_items_year_is_not_the_date_of_its_rating(add, header, date):
+    report = add(f"Your Rating,{header},Title,Year\n7,2024-03-01,Item a,1960\n", "--by", "me")
+    assert report["columns"].get("date") == date
+
+
+@pytest.mark.parametrize("by_path", [True, False])
+def test_a_file_that_is_read_differently_keeps_its_ratings(
+    add, pickwise, workspace, tmp_path, by_path
+):
+    path = tmp_path / "wines.csv"
+    path.write_text("name,year,price\nRiesling,2019,9\nRiesling,2021,14\nMerlot,2020,11\n")
+    name = str(path) if by_path else "wines"
+    if not by_path:
+        pickwise("catalog", "add", path)
+    rated = workspace.catalogs.open(name).ids[1]
+    add(f"user,item,rating\nann,{rated},5\n", into=name)
+    path.with_suffix(".toml").write_text('[file]\nignore = ["price"]\n')
+    if not by_path:
+        pickwise("catalog", "remove", name)
+        pickwise("catalog", "add", path)
+    again = workspace.catalogs.open(name)
+    assert "price" not in again.columns
+    assert list(workspace.crowds.opinions(again).ratings.item) == [1]
+
+
+@pytest.mark.parametrize(("stop", "status"), [(MemoryError, 0), (KeyboardInterrupt, 130)])
+def test_when_training_stops_the_ratings_are_said_to_be_saved(
+    run, stored, monkeypatch, stop, status
+):
+    def train(*_):
+        raise stop
+
+    monkeypatch.setattr("engine.workspace.crowds.Crowds.train", train)
+    outcome = run(CLEAN)
+    assert outcome.status == status and "The ratings are saved, but training" in outcome.err
+    assert "Added 3 ratings" in outcome.out and len(stored()) == 3

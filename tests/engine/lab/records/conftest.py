@@ -32,6 +32,10 @@ class Kiosk:
             session.pick(session.display.shown[1])
         return session
 
+    def use_template(self, template):
+        write_template(path := self.path.with_name(f"{template}.toml"), template)
+        self.plan = load_study(self.workspace, path)
+
     def visit(self, steps=None, code=None):
         """A real participant, new or resumed, who answers this many steps or all."""
         volunteer = Volunteer(self.workspace, self.plan, (0, 0))

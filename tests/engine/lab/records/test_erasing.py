@@ -4,9 +4,13 @@ import sys
 
 import pytest
 
+from catalog.edits import Edits
+from catalog.errors import UserError
 from engine.evidence import Traits
-from engine.lab.records.erasing import forget
-from engine.store.database import StoreError
+from engine.lab.records.erasing import erase_catalog, forget
+from engine.lab.studies.reading import load_study
+from engine.lab.studies.templates import template_text
+from engine.store.errors import StoreError
 from engine.workspace.workspace import Workspace
 
 
@@ -97,3 +101,102 @@ def test_an_unknown_name_changes_nothing(kiosk):
     for name in ("An", "%", "", "' OR 1 --"):
         assert "Nobody called" in lab.run("forget", name).err
     assert lab.dump() == before
+
+
+def test_a_crossover_participant_is_erased_whole_by_lab_id(kiosk):
+    source, hub = kiosk("a"), kiosk("hub")
+    source.use_template("crossover")
+    person = source.workspace.studies.participant(source.visit().code)
+    source.workspace.studies.identify(person, "P-007")
+    hub.run("merge", source.path)
+    assert person.code in hub.run("forget", person.sessions[1]).err
+    assert "study visits: 1, sessions: 2" in hub.run("forget", "p-007").out
+    hub.run("merge", source.path)
+    assert not [t for t in (person.code, "P-007", *person.sessions) if t.encode() in hub.bytes()]
+
+
+def test_a_word_that_could_mean_two_people_erases_neither(kiosk):
+    lab = kiosk("lab")
+    lab.rate("7,ardbeg-10,5", "8,ardbeg-10,2")
+    studies = lab.workspace.studies
+    studies.identify(person := studies.participant(lab.visit(steps=2).code), "7")
+    before = lab.dump()
+    assert "--as name or --as lab-id" in lab.run("forget", "7").err
+    assert lab.dump() == before
+    assert "imported opinions: 1" in lab.run("forget", "7", "--as", "name").out
+    assert studies.participant(person.code)
+
+
+def test_one_session_leaves_the_crowd_but_never_for_a_short_id(kiosk, whisky):
+    lab = kiosk("lab")
+    trial, kept = lab.play(), lab.play("Ann", picks=1)
+    assert "Nobody called" in lab.run("forget", trial.id[:5]).err
+    assert "Erased (sessions: 1)" in lab.run("forget", trial.id[:6].upper()).out
+    assert len(lab.workspace.crowds.opinions(whisky)) == len(kept.display.shown) - 1
+    with pytest.raises(StoreError, match="erased"):
+        lab.workspace.bookmarks.toggle(trial.header, "oban-14", "Oban 14")
+
+
+def test_someone_who_comes_back_brings_only_what_is_new(kiosk):
+    source, hub = kiosk("a"), kiosk("hub")
+    source.workspace.profiles.save("Ann", Traits("65+", "female"))
+    source.play("Ann")
+    hub.run("merge", source.path)
+    source.play("Ann")
+    hub.run("forget", "ann")
+    later = source.play("Ann")
+    hub.run("merge", source.path)
+    assert hub.rows("SELECT session FROM sessions") == [(later.id,)]
+    assert b"65+" not in hub.bytes()
+
+
+def test_a_forgotten_rater_is_left_out_of_a_file_unless_asked_for(kiosk, tmp_path):
+    lab = kiosk("lab")
+    lab.rate("007,ardbeg-10,5", "8,ardbeg-10,2")
+    lab.run("forget", "007")
+    (path := tmp_path / "resaved.csv").write_text(
+        "user,item,rating,sex\n7,oban-14,4,f\n8,oban-14,1,"
+    )
+    add = ("ratings", "add", path, "--catalog", "whisky")
+    assert "row 2, for someone who was forgotten" in lab.run(*add).out
+    assert lab.rows("SELECT user FROM opinions UNION SELECT user FROM raters") == [("8",)]
+    assert "Added 1 ratings" in lab.run(*add, "--with-forgotten").out
+
+
+@pytest.mark.parametrize("state", ["added", "removed", "played by path"])
+def test_a_catalog_is_erased_with_all_that_rests_on_it(kiosk, tmp_path, state):
+    source, hub = kiosk("a"), kiosk("hub")
+    (path := tmp_path / "suitors.csv").write_text("name,age\nAlaric,3\nBo,5\nCy,8\nDi,13\n")
+    (tmp_path / "r.csv").write_text("user,item,rating\nann,Alaric,5\n")
+    name = str(path) if state == "played by path" else "suitors"
+    if name == "suitors":
+        source.run("catalog", "add", path)
+    source.run("ratings", "add", tmp_path / "r.csv", "--catalog", name)
+    source.play(catalog=name)
+    kept = source.play()
+    hub.run("merge", source.path)
+    if state == "removed":
+        hub.run("catalog", "remove", name)
+    elif state == "played by path":
+        hub.workspace.catalogs.remember(path, Edits(used={"age": False}))
+    assert erase_catalog(hub.workspace, name).summary == "sessions: 1, imported opinions: 1"
+    for _ in range(2):
+        assert b"Alaric" not in hub.bytes() and b"suitors" not in hub.bytes()
+        assert hub.rows("SELECT session FROM sessions") == [(kept.id,)]
+        hub.run("merge", source.path)
+
+
+def test_a_catalog_that_participants_used_is_not_erased_under_them(kiosk, tmp_path):
+    lab = kiosk("lab")
+    (tmp_path / "teas.csv").write_text("name,price\nAssam,3\nSencha,5\nOolong,8\nPuer,13\n")
+    lab.run("catalog", "add", tmp_path / "teas.csv")
+    text = template_text("whisky", "lab").replace('g = "whisky"', 'g = "teas"')
+    (study := tmp_path / "teas-study.toml").write_text(text, encoding="utf-8")
+    lab.plan = load_study(lab.workspace, study)
+    code = lab.visit().code
+    lab.run("study", "simulate", study, "--participants", 1)
+    with pytest.raises(UserError, match="1 participant of a study"):
+        erase_catalog(lab.workspace, "teas")
+    lab.run("forget", code)
+    erase_catalog(lab.workspace, "teas")
+    assert b"Assam" not in lab.bytes()

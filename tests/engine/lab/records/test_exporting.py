@@ -1,7 +1,9 @@
 import csv
+import re
 import stat
+from typing import get_args
 
-from engine.sessions.log import Answer
+from engine.sessions.log import Action, Answer, Origin
 
 
 def read(folder):
@@ -65,8 +67,49 @@ def test_a_study_comes_out_whole_and_pilots_only_on_request(kiosk, tmp_path):
     assert flags == ["0", "0", "1", "1"]
 
 
-def test_other_peoples_files_are_not_overwritten(pickwise, workspace, tmp_path):
+def test_other_peoples_files_are_not_overwritten(pickwise, tmp_path):
     (folder := tmp_path / "out").mkdir()
     (folder / "items.csv").write_text("name,price\n")
     assert "not from an export" in pickwise("export", folder).err
     assert [path.read_text() for path in folder.iterdir()] == ["name,price\n"]
+
+
+def test_a_crossover_comes_out_by_period_with_its_questions_and_exclusions(kiosk, tmp_path):
+    lab = kiosk("lab")
+    lab.use_template("crossover")
+    studies = lab.workspace.studies
+    person = studies.participant(lab.visit().code)
+    studies.identify(person, "P07")
+    studies.exclude(person, "came twice")
+    lab.rows(
+        "UPDATE responses SET answer = json_set(answer, '$.comments', json_array('=1+1'))"
+        " WHERE step = 'closing'"
+    )
+    lab.run("export", tmp_path / "out")
+    tables = read(tmp_path / "out")
+    met = {(person.arms[0], "1"), (person.arms[1], "2")}
+    for name in ("sessions", "trials", "questionnaires", "recommendations", "measures"):
+        assert {(row["arm"], row["period"]) for row in tables[name]} == met, name
+    assert {row["step"] for row in tables["trials"]} == {"search"}
+    [row] = tables["participants"]
+    assert (row["lab_id"], row["excluded"], row["finished"]) == ("P07", "came twice", "1")
+    answers = {row["question"]: (row["kind"], row["answer"]) for row in tables["questions"]}
+    assert (answers["adult"], answers["comments"]) == (("screening", "Yes"), ("text", "'=1+1"))
+
+
+def test_the_codebook_explains_every_action_and_origin(kiosk, tmp_path):
+    kiosk("lab").run("export", tmp_path / "out")
+    meanings = {row["column"]: row["meaning"] for row in read(tmp_path / "out")["codebook"]}
+    assert {*get_args(Action)} - {*re.findall(r"\w+", meanings["action"])} == {"start"}
+    assert {*get_args(Origin)} <= {*re.findall(r"\w+", meanings["origin"])}
+
+
+def test_an_export_with_fewer_columns_is_replaced_but_not_from_a_missing_database(
+    kiosk, pickwise, tmp_path
+):
+    (folder := tmp_path / "out").mkdir()
+    older = "participant,arm,step,phase,measure,label,value\nA,b,c,d,e,f,1\n"
+    (folder / "measures.csv").write_text(older)
+    assert "There is no database" in pickwise("export", folder, "--db", tmp_path / "typo.db").err
+    assert (folder / "measures.csv").read_text() == older and not (tmp_path / "typo.db").exists()
+    assert kiosk("lab").run("export", folder).status == 0

@@ -4,10 +4,13 @@ from contextlib import closing
 
 import pytest
 
+from catalog.errors import UserError
 from catalog.importing import import_file
 from engine.evidence import Traits
+from engine.lab.records.merging import merge
 from engine.lab.studies.reading import load_study
 from engine.lab.studies.templates import template_text
+from engine.store.database import Connection
 from engine.workspace.sessions import resume_session
 
 STANDING = "SELECT user, item, rating FROM opinions WHERE replaced_by IS NULL ORDER BY 1, 2"
@@ -163,3 +166,60 @@ def test_one_bad_source_leaves_everything_as_it_was(kiosk, harm, message):
     status, _, err = hub.run("merge", good.path, bad.path)
     assert status == 1 and message in err and "b.db" in err
     assert hub.dump() == before
+
+
+def test_a_bookmark_follows_its_latest_change_in_either_database(kiosk):
+    source, hub = kiosk("a"), kiosk("hub")
+    header = source.play().header
+    for place, marked in ((source, True), (hub, False), (hub, True), (source, False)):
+        assert place.workspace.bookmarks.toggle(header, "oban-14", "Oban 14") == marked
+        hub.run("merge", source.path)
+        assert bool(hub.workspace.bookmarks.items(header)) == marked
+
+
+def test_another_spelling_of_a_name_joins_its_profile(kiosk):
+    source, hub = kiosk("a"), kiosk("hub")
+    hub.play("Émile")
+    session = source.play("e\u0301mile")
+    hub.run("merge", source.path)
+    assert hub.workspace.profiles.names() == ["Émile"]
+    assert resume_session(hub.workspace, session.id).options.user == "Émile"
+
+
+def test_a_crossover_catches_up_and_the_later_exclusion_counts(kiosk):
+    source, hub = kiosk("a"), kiosk("hub")
+    source.use_template("crossover")
+    code = source.visit(steps=6).code
+    hub.run("merge", source.path)
+    source.visit(code=code)
+    for place, reason in ((hub, "a test run"), (source, None)):
+        place.workspace.studies.exclude(place.workspace.studies.participant(code), reason)
+    hub.run("merge", source.path)
+    assert hub.workspace.studies.participant(code) == source.workspace.studies.participant(code)
+    assert hub.rows("SELECT count(*) FROM sessions") == [(2,)]
+
+
+def test_a_changed_choice_replaces_the_earlier_one(kiosk, tmp_path):
+    source, hub = kiosk("a"), kiosk("hub")
+    for place, marks in ((hub, "100"), (source, "010")):
+        rows = map("al,1,{},{}\n".format, ("ardbeg-10", "oban-14", "talisker-10"), marks)
+        (path := tmp_path / "survey.csv").write_text("user,task,item,chosen\n" + "".join(rows))
+        place.run("ratings", "add", path, "--catalog", "whisky")
+    hub.run("merge", source.path)
+    assert hub.rows(STANDING) == [("al", "oban-14", None)]
+
+
+def test_a_full_disk_is_not_blamed_on_the_source(kiosk, monkeypatch):
+    source, hub = kiosk("a"), kiosk("hub")
+    source.play()
+    hub.rows("PRAGMA max_page_count = 1")
+    with pytest.raises(UserError, match=r"hub\.db: database or disk is full\. Free some space"):
+        merge(hub.workspace, [source.path])
+
+    def cramped(path, name):
+        copy = Connection(path, name)
+        copy.rows("PRAGMA max_page_count = 1")
+        return copy
+
+    monkeypatch.setattr("engine.store.snapshot.Connection", cramped)
+    assert "The temporary folder has no room" in hub.run("merge", source.path).err
