@@ -10,7 +10,7 @@ set.seed(1)
 invisible(capture.output(fit <- bayesm::rhierMnlRwMixture(
   Data = list(p = cards, lgtdata = unname(people)),
   Prior = list(ncomp = 1),
-  Mcmc = list(R = 10000, keep = 10, nprint = 0)
+  Mcmc = list(R = 6000, keep = 6, nprint = 0)
 )))
 weights <- apply(fit$betadraw[, , 301:1000, drop = FALSE], c(1, 2), mean)
 write.table(weights, arguments[2], sep = ",", row.names = FALSE, col.names = FALSE)

@@ -16,7 +16,7 @@ from catalog.arrays import Floats
 from catalog.model import Catalog
 from engine.evidence import Choice
 
-UTILITY_SPREAD = 2.5  # the prior's standard deviation of utility across a catalog
+UTILITY_SPREAD = 1.5  # the prior's standard deviation of utility across a catalog
 _NEWTON_STEPS = 50
 _EM_ROUNDS = 25
 _PRIOR_PEOPLE = 1  # the plain prior counts as this many members of a population
