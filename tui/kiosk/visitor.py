@@ -5,7 +5,8 @@ from collections.abc import Callable
 from catalog.errors import UserError
 from engine.sessions.session import Session
 from tui.kiosk.app import KioskApp
-from tui.screens.session.screen import Rules, SessionScreen
+from tui.screens.session.rules import Rules
+from tui.screens.session.screen import SessionScreen
 
 
 class VisitorScreen(SessionScreen):

@@ -8,7 +8,11 @@ from functools import partial
 from typing import Any
 
 from textual import events
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
+from textual.content import Content
 from textual.screen import Screen
+from textual.widgets import Static
 
 from catalog.model import Catalog
 from engine.demos.attract import attract_performance
@@ -20,13 +24,14 @@ from engine.workspace.workspace import Workspace
 from tui.demo.pace import Pace
 from tui.demo.screen import DemoScreen
 from tui.kiosk.app import KioskApp
-from tui.kiosk.pages import Welcome, begins, trouble
+from tui.kiosk.pages import Welcome, begins, logo, trouble
 from tui.kiosk.visitor import VisitorScreen
-from tui.screens.session.screen import Rules
-from tui.widgets.lines import Line, Span, beside, centred, fitted, length
-from tui.widgets.logo import LOGO, TAGLINE
+from tui.screens.session.rules import Rules
+from tui.widgets.logo import TAGLINE
+from tui.widgets.parts import inked
 
-_RULES = Rules(quit=False, escape="start over")
+_RULES = Rules(quit=False, escape="start over", extras=False)
+_CALL = " Press any key to begin ".replace(" ", "\xa0")  # so that it wraps as one
 
 
 @dataclass
@@ -83,19 +88,9 @@ class Attraction(DemoScreen):
     def ended(self) -> None:
         self._again()
 
-    def key_lines(self, width: int) -> list[Line]:
-        call = [Span(" Press any key to begin ", "badge")]
-        if self.size.height < 24 or width < 56:
-            lines = [[Span("A demo is playing.  ", "muted"), *call]]
-        else:
-            words = [[Span("A demo is playing. Your turn?")], call, []]
-            lines = beside(
-                [[[Span(line, "accent")] for line in LOGO], words],
-                [len(LOGO[0]), length(words[0])],
-                4,
-            )
-        lines = [fitted(centred(line, width), width) for line in lines]
-        return [[span._replace(raised=True) for span in line] for line in lines]
+    def foot(self) -> ComposeResult:
+        call = Content.assemble("A demo is playing. ", inked(_CALL, "badge"))
+        yield HorizontalGroup(logo(), Static(call, id="call"), id="invitation")
 
     def on_key(self, event: events.Key) -> None:
         if self.is_active and begins(event):

@@ -43,13 +43,13 @@ async def test_one_key_a_result_and_a_clean_slate(walk_up, workspace):
 @pytest.mark.parametrize("mode", ["find", "compare"])
 async def test_the_demo_loops_stores_nothing_and_yields_to_a_key(walk_up, workspace, mode):
     async with walk_up(title_seconds=0.05, demo_speed=60, mode=mode) as visitor:
-        await visitor.until("Press any key to begin")
+        await visitor.until("A demo is playing")
         await visitor.until("Your choice")
         visitor.app.kiosk.host.demo_speed = 0.01
         await visitor.until("No need to describe")
         assert origins(workspace) == []
         await visitor.press("1")
-        assert "any key" not in visitor.text
+        assert "demo" not in visitor.text
         assert (visitor.session.display.mode, visitor.session.display.cycle) == (mode, 1)
     assert origins(workspace) == ["kiosk"]
 

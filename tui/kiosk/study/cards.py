@@ -1,6 +1,9 @@
 """Giving preferences: the usual cards, with only what this step allows and no hint of the arm."""
 
 from collections.abc import Callable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
 
 from catalog.words import tr
 from engine.lab.studies.pages import Cards
@@ -8,12 +11,16 @@ from engine.lab.studies.session import StudySession
 from tui.kiosk.app import KioskApp
 from tui.kiosk.pages import Heading, key_label
 from tui.kiosk.visitor import VisitorScreen
-from tui.screens.session.screen import Rules
-from tui.widgets.bars import Command
-from tui.widgets.lines import Line, wrap
+from tui.screens.session.rules import Rules
+from tui.widgets.lines import wrap
 
 
 class CardsPage(VisitorScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "read_all", "read all"),
+        Binding("f", "done", "next", tooltip="Go on to the next step"),
+        Binding("escape", "stop", "stop"),
+    ]
     session: StudySession
 
     def __init__(
@@ -24,11 +31,12 @@ class CardsPage(VisitorScreen):
         session: StudySession,
         submit: Callable[[None], None],
     ) -> None:
-        rules = Rules(quit=False, escape="", switch=False, ranking=False, actions=page.actions)
+        rules = Rules(
+            quit=False, escape="", switch=False, ranking=False, extras=False, actions=page.actions
+        )
         super().__init__(app, session, rules, lambda: submit(None))
         self._heading = heading
         self._page = page
-        self._drawn: list[Line] = []
         self.set_caption(self._instruction)
 
     def on_mount(self) -> None:  # type: ignore[override]
@@ -36,34 +44,30 @@ class CardsPage(VisitorScreen):
 
     def on_session_screen_answered(self) -> None:
         self.set_caption(self._instruction)
-        if self._is_over:
+        if self.session.full or self.session.display.done:
             self.leave()
 
     def heading(self) -> str:
         """Not the catalog's title: a file's name may give the arm away."""
         return self._heading.subject
 
-    def usual_commands(self) -> list[Command]:
-        heading, width = self._heading, self.size.width
-        reading = Command("i", lambda: self.app.push_screen(heading.in_full()), "read all")
-        cut_short = len(wrap(self._instruction, width - 2)) > self.caption_rows(width)
-        done = Command("f", self.leave, key_label(self._page.button), "Go on to the next step")
-        return [
-            *super().usual_commands(),
-            *[reading] * cut_short,
-            done,
-            Command("escape", heading.stop, "stop"),
-        ]
+    def key_labels(self) -> dict[str, str]:
+        return {"done": key_label(self._page.button)}
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        """The last round stays up while the step is saved: a result would show a ranking."""
-        if not (self._is_over and self._kiosk_app.busy and self._drawn):
-            self._drawn = super().draw(width, height)
-        return self._drawn
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "read_all":
+            width = self.app.size.width
+            return len(wrap(self._instruction, width - 2)) > self.caption_rows(width)
+        return super().check_action(action, parameters)
 
-    @property
-    def _is_over(self) -> bool:
-        return self.session.full or self.session.display.done
+    def action_done(self) -> None:
+        self.leave()
+
+    def action_stop(self) -> None:
+        self._heading.stop()
+
+    def action_read_all(self) -> None:
+        self.app.push_screen(self._heading.in_full())
 
     @property
     def _instruction(self) -> str:
