@@ -31,7 +31,6 @@ class BaseApp(GuardedApp):
 
     TITLE = "Pickwise"
     ENABLE_COMMAND_PALETTE = False
-    CLICK_CHAIN_TIME_THRESHOLD = 0.3  # seconds; slower clicks on one spot are separate answers
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
         Binding("ctrl+t", "switch_theme", priority=True),
@@ -52,6 +51,15 @@ class BaseApp(GuardedApp):
         self.register_theme(LIGHT)
         light = os.environ.get("PICKWISE_THEME", "").lower() == "light"
         self.theme = COLOURLESS if self.no_color else LIGHT.name if light else DARK.name
+
+    def get_screen(self, screen: Any, screen_class: Any = None) -> Any:
+        """With its breakpoints' classes. Textual adds them later, and styles it all again."""
+        found = super().get_screen(screen, screen_class)
+        across = found.HORIZONTAL_BREAKPOINTS or self.HORIZONTAL_BREAKPOINTS
+        down = found.VERTICAL_BREAKPOINTS or self.VERTICAL_BREAKPOINTS
+        for cells, points in zip(self.size, (across, down), strict=True):
+            found.add_class(max(at for at in points if at[0] <= cells)[1], update=False)
+        return found
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return {"quiet": "ansi_default", "line": "ansi_default"}
@@ -99,7 +107,7 @@ class PickwiseApp(BaseApp):
         self.session = session
         self.push_screen(SessionScreen(session, self.workspace.bookmarks), self._go_home)
 
-    def on_session_screen_next_turn(self, ended: Any) -> None:
+    def on_session_screen_next_turn(self, ended: SessionScreen.NextTurn) -> None:
         """Another person takes a turn on the same catalog and limits."""
         from tui.screens.home.profile import name_chooser
 

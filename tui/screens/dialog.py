@@ -1,6 +1,6 @@
 """A box over the screen, with a title and a bar of keys."""
 
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,14 +11,10 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from catalog.words import tr
-from tui.widgets.bars import Command, command_for, key_bar
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.parts import key_button, words
-from tui.widgets.sheet import Sheet
 
 T = TypeVar("T")
-
-SCROLL = Command("scroll", lambda: None, "scroll", cap="↑↓", clickable=False)
 
 
 class _Box(VerticalScroll):
@@ -55,8 +51,6 @@ class Dialog(ModalScreen[T | None]):
         &.-narrow #box { margin: 0; }
         #content { height: auto; padding: 0 1 1 1; }
         &.-short #content { padding: 0 1; }
-        Sheet { height: auto; }
-        #keys { dock: bottom; }
     }
     """
 
@@ -66,21 +60,16 @@ class Dialog(ModalScreen[T | None]):
         self.box.border_title = Content(heading)
 
     def content(self) -> ComposeResult:
-        old: Any = self
-        yield Sheet(old.draw, id="text")
+        raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        old: Any = self
         with self.box:
             with Widget(id="content"):
                 for part in self.content():
                     if part.can_focus:
                         self.box.can_focus = False  # it takes the focus only to be scrolled
                     yield part
-            if hasattr(self, "commands"):
-                yield Sheet(lambda width, _: key_bar(old.commands(), width), id="keys")
-            else:
-                yield KeyBar()
+            yield KeyBar()
 
     def close(self, result: T | None = None) -> None:
         if self.is_active:
@@ -92,24 +81,6 @@ class Dialog(ModalScreen[T | None]):
     def on_click(self, event: events.Click) -> None:
         if event.widget is self and not self.box.region.contains_point(event.screen_offset):
             self.close()
-
-    def redraw(self) -> None:
-        for sheet in self.query(Sheet):
-            sheet.redraw(layout=True)
-
-    def on_key(self, event: events.Key) -> None:
-        if self._press(event.key):
-            event.stop()
-            event.prevent_default()
-
-    def on_sheet_pressed(self, event: Sheet.Pressed) -> None:
-        self._press(event.key)
-
-    def _press(self, key: str) -> bool:
-        command = command_for(key, getattr(self, "commands", list)())
-        if command and self.is_active:
-            command.run()
-        return command is not None
 
 
 class Reader(Dialog[None]):
@@ -148,6 +119,3 @@ class Confirm(Dialog[bool]):
         for button in buttons:
             button.can_focus = False
         yield HorizontalGroup(*buttons)
-
-
-Reading = Reader

@@ -1,7 +1,7 @@
 """How it works, and the keys that work right now."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -11,12 +11,6 @@ from catalog.words import tr
 from tui.screens.dialog import Reader
 from tui.widgets.parts import words
 
-_HOW = {
-    "find": "Pick the card that appeals most; you need not say why. Bright rows are where the "
-    "cards differ, and ▲ ▼ mean more or less than your last pick.",
-    "compare": "Say which you prefer; you need not say why. Bright rows are where the two "
-    "differ. Finish whenever you like.",
-}
 _THEME = Binding("ctrl+t", "", key_display="ctrl+t", tooltip="Switch between dark and light")
 
 
@@ -31,15 +25,12 @@ class Help(Reader):
     Help HorizontalGroup:hover { background: $panel; }
     """
 
-    def __init__(self, about: Any, bindings: Iterable[Any]) -> None:
-        if isinstance(bindings, str):  # (commands, topic)
-            keys = [Binding(c.key, "", key_display=c.written, tooltip=c.help) for c in about]
-            about, bindings = _HOW[bindings], keys
+    def __init__(self, about: str, bindings: Iterable[Binding]) -> None:
         explained: dict[str, Binding] = {}
         for binding in (*bindings, _THEME):
             explained.setdefault(binding.tooltip, binding)
-        keys_ = [_Key(binding) for tooltip, binding in explained.items() if tooltip]
-        super().__init__(tr("Help"), words(about, classes="about"), *keys_)
+        keys = [_Key(binding) for tooltip, binding in explained.items() if tooltip]
+        super().__init__(tr("Help"), words(about, classes="about"), *keys)
 
 
 class _Key(HorizontalGroup):

@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from textual import events
 
 from catalog.model import Catalog
 from catalog.spec import Feature, Spec
@@ -12,8 +13,8 @@ from engine.sessions.session import Session
 from tui.screens.session.compare import Compare
 from tui.screens.session.find import Find
 from tui.screens.session.result import Result
+from tui.screens.session.rules import Rules
 from tui.screens.session.scene import Scene
-from tui.screens.session.screen import SessionScreen
 from tui.widgets.lines import length
 
 KEYS = [
@@ -30,9 +31,11 @@ KEYS = [
     "question_mark",
     "equals_sign",
     "pagedown",
+    "delete",
+    "space",
     "ctrl+t",
 ]
-SIZES = [(60, 20), (80, 24), (200, 50), (40, 14), (73, 15), (110, 36), (12, 5), (41, 60)]
+SIZES = [(60, 20), (80, 24), (200, 50), (40, 12), (73, 15), (110, 36), (12, 5), (41, 60)]
 NAMES = [
     "x [/b] y",
     "[bold red]Red",
@@ -99,14 +102,14 @@ async def test_random_keys_clicks_and_resizes(play, whisky, seed, tmp_path, monk
 @pytest.mark.parametrize("k", [2, 3, 6])
 def test_awkward_text_never_breaks_a_frame(catalog, k):
     session = Session.unsaved(catalog, Options(k=k, seed=k))
-    screen, stages = SessionScreen(session), []
-    stages.append(Find(screen, Scene.of(session)))
+    stages = []
+    stages.append(Find(Scene.of(session), Rules(), set()))
     session.pick(session.display.shown[0])
-    stages.append(Find(screen, Scene.of(session)))
+    stages.append(Find(Scene.of(session), Rules(), set()))
     session.answer(Answer("mode", mode="compare"))
-    stages.append(Compare(screen, Scene.of(session)))
+    stages.append(Compare(Scene.of(session), Rules(), set()))
     session.answer(Answer("accept", "c"))
-    stages.append(Result(screen, Scene.of(session)))
+    stages.append(Result(Scene.of(session), Rules(), set()))
     for stage in stages:
         for width, height in [(60, 16), (80, 20), (200, 45)]:
             lines = stage.body(width, height)
@@ -125,3 +128,25 @@ async def test_markup_is_shown_as_it_is(play):
         await player.press("t", str(1 + player.session.display.shown.index("a")))
         assert "Like x [/b] y, but…" in player.text
         assert "Higher [/i] size" in player.text
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_random_input_at_home_and_in_a_preview(home, seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "[b]x.csv").write_text("[/i] name,[/b] size,sort\nx [/b],1,[a\ny,2,b]\nz,3,[a\n")
+    rng = random.Random(seed)
+    async with home(SIZES[3 * seed]) as player:
+        monkeypatch.setattr(player.app, "exit", lambda *_: None)
+        await player.press("o", "enter")
+        assert "[/b] size" in player.text
+        for _ in range(70):
+            width, height = player.app.size
+            if (draw := rng.random()) < 0.05:
+                await player.pilot.resize_terminal(*rng.choice(SIZES))
+            elif draw < 0.15:
+                await player.pilot.click(offset=(rng.randrange(width), rng.randrange(height)))
+            else:  # several at once, as when typing ahead
+                for key in rng.choices(KEYS, k=2):
+                    player.app.post_message(events.Key(key, key if len(key) == 1 else None))
+                await player.settle()
+        assert player.app.is_running

@@ -101,7 +101,8 @@ class Home(Screen[None]):
         if last := self._last:
             self._use(last.catalog)
             self._in_background(partial(self._open, last.catalog.name), self._keep_requests)
-        else:
+        else:  # a bundled catalog, so it can be there in the first frame
+            self._opened[self._chosen] = await asyncio.to_thread(self._open, self._chosen)
             self._select(0)
 
     def on_screen_resume(self) -> None:
