@@ -47,11 +47,12 @@ class Connection:
         with self._lock, reporting(self.path):
             return self.db.execute(sql, values).fetchall()
 
-    def records(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
+    def records(self, sql: str, values: Values = ()) -> list[dict[str, Any]]:
         """Rows whose cells go by their columns' names."""
         with self._lock, reporting(self.path):
             cursor = self.db.execute(sql, values)
-            return [sqlite3.Row(cursor, row) for row in cursor]
+            names = [column[0] for column in cursor.description]
+            return [dict(zip(names, row, strict=True)) for row in cursor]
 
     def column(self, sql: str, values: Values = ()) -> list[Any]:
         """The first cell of each row."""

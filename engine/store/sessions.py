@@ -1,6 +1,5 @@
 """The log of every session."""
 
-import sqlite3
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -144,7 +143,7 @@ def _row(step: Step) -> dict[str, Any]:
     }
 
 
-def _step(row: sqlite3.Row) -> Step:
+def _step(row: dict[str, Any]) -> Step:
     read = msgspec.json.decode
     answer = {field: row[column] for field, column in _ANSWER_COLUMNS.items()} | read(row["detail"])
     display = Display(

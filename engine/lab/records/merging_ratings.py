@@ -26,7 +26,7 @@ def merge_ratings(ours: Connection, theirs: Connection) -> int:
             " WHERE file = ?",
             [file],
         )
-        numbers[file] = ours.insert("rating_files", {**dict(row), "added": now()}).lastrowid
+        numbers[file] = ours.insert("rating_files", row | {"added": now()}).lastrowid
     if new:
         _replace_earlier(ours, theirs, {file: numbers[file] for file in new})
     for file in new:

@@ -30,11 +30,11 @@ class Sheets:
         self._simulated = simulated
 
     def sessions(self) -> Iterator[Row]:
-        for row in self._select(
+        for row in self._database.records(
             "SELECT session, participant, arm, period, user, origin, started, updated, catalog,"
             " version AS catalog_version, learn, options FROM sessions"
             f" LEFT JOIN periods USING (session) WHERE {_WANTED} ORDER BY started",
-            self._simulated,
+            [self._simulated],
         ):
             options = msgspec.json.decode(row["options"], type=Options)
             yield asdict(options) | asdict(options.traits) | row
@@ -48,11 +48,11 @@ class Sheets:
         for session in self.sessions():
             where = {key: session[key] for key in ("session", "participant", "arm", "period")}
             step = None
-            for row in self._select(
+            for row in self._database.records(
                 "SELECT step AS trial, at, seconds, mode, cycle, phase AS selection, shown,"
                 " carried, action, item, other, stars, detail, context, undone FROM trials"
                 " WHERE session = ? ORDER BY step",
-                session["session"],
+                [session["session"]],
             ):
                 opening = where["participant"], where["period"], row["trial"]
                 step = openings.get(opening, None if row["action"] == "focus" else step)
@@ -61,10 +61,10 @@ class Sheets:
                 yield row | where | dict(zip_longest(_CARDS, shown), step=step, position=position)
 
     def bookmarks(self) -> Iterator[Row]:
-        yield from self._select(
+        yield from self._database.records(
             "SELECT session, item, at FROM bookmarks JOIN sessions USING (session)"
             f" WHERE {_WANTED} ORDER BY at",
-            self._simulated,
+            [self._simulated],
         )
 
     def items(self) -> Iterator[Row]:
@@ -134,11 +134,6 @@ class Sheets:
         for where, study, (step, response, *_) in self._steps():
             for found in step.measures(study, response.answer) if response.answered else ():
                 yield where | {"measure": found.key, "label": found.label, "value": found.value}
-
-    def _select(self, sql: str, value: object) -> Iterator[Row]:
-        rows = self._database.records(sql, [value])
-        names = rows[0].keys() if rows else []
-        return (dict(zip(names, row, strict=True)) for row in rows)
 
     @cached_property
     def _people(self) -> list[tuple[Study, Participant]]:
