@@ -152,10 +152,10 @@ class OpinionFile:
 
     def _tasks(self) -> Iterator[list[int]]:
         """Each task's rows, person by person. Numbered tasks come in the order of their numbers."""
-        labels = {text: bare_id(text) for text in set(self._cells["task"])}
+        labels = {text: bare_id(text) for text in Values("", self._cells["task"]).counts}
         people: dict[str, dict[str, list[int]]] = {}
         for row in self._answered():
-            if task := labels[self._cells["task"][row]]:
+            if task := labels.get(self._cells["task"][row]):
                 people.setdefault(name_key(self._users[row]), {}).setdefault(task, []).append(row)
             else:
                 self._leave("no task", row)
