@@ -7,13 +7,17 @@ from xml.etree import ElementTree
 
 import pyte
 import pytest
+from rich.segment import Segment
 from textual import events
 
 from benchmarks.terminal import Terminal
 from engine.demos.library import load_performance
 from tests.tui.screens.conftest import Player as Viewer
+from tui.demo.film import Still
 from tui.demo.pace import Pace
+from tui.demo.picture import picture
 from tui.demo.player import Player
+from tui.widgets.inks import DARK
 
 SCRIPT = """
 title = "Short"
@@ -100,11 +104,10 @@ def test_frames_are_whole_pictures_that_fetch_nothing(pickwise, script, tmp_path
     assert {svg.count("//") for svg in frames} == {1}  # the namespace's name
 
 
-def test_characters_that_xml_forbids_do_not_break_a_frame(pickwise, tmp_path):
-    (tmp_path / "odd.csv").write_text("name,price\nA\ufffeB,1\nC\uffffD,2\nE,3\n", "utf-8")
-    (path := tmp_path / "s.toml").write_text('catalog = "odd.csv"\nsteps = [{ say = "x\\uFFFE" }]')
-    assert pickwise("demo", path, "--frames", tmp_path / "out").status == 0
-    assert "x�" in ElementTree.parse(tmp_path / "out/frame-001.svg").getroot().itertext()
+def test_characters_that_xml_forbids_do_not_break_a_frame():
+    """A catalog that was stored earlier may have them in a name."""
+    svg = picture(Still([[Segment("A\ufffeB\uffff")]], DARK))
+    assert "A�B�" in ElementTree.fromstring(svg).itertext()
 
 
 def test_a_recording_shows_each_caption_at_its_time(pickwise, tmp_path):

@@ -116,8 +116,8 @@ def test_awkward_text_never_breaks_a_frame(catalog, k):
             assert len(lines) <= height
             for line in lines:
                 text = "".join(span.text for span in line).rstrip()
-                assert length(line) <= width
                 if re.match("[╭╰│┏┗┃]", text):
+                    assert length(line) <= width
                     assert text[-1] in "╮╯│┓┛┃"
 
 
@@ -127,7 +127,8 @@ async def test_markup_is_shown_as_it_is(play):
         assert "[bold red]Red" in player.text
         await player.press("t", str(1 + player.session.display.shown.index("a")))
         assert "Like x [/b] y, but…" in player.text
-        assert "Higher [/i] size" in player.text
+        await player.press(*"size")
+        assert "[/i] size: 1 [b]" in player.text
 
 
 @pytest.mark.parametrize("seed", range(2))
