@@ -26,6 +26,7 @@ _MONTHS = [
     )
 ]
 _CLOCK = re.compile(r"(?:T|,? (?:at |um )?)\d\d?:\d\d.*")
+_FIGURE = re.compile(r"\d\d")
 _PIECES = re.compile(r"\d+|[a-z]+")
 _FILLERS = re.compile(
     r"st|nd|rd|th|er|of|de|del|the|from|ab|(mon|tues?|wed(nes)?|thur?s?|fri|sat(ur)?|sun)(day)?"
@@ -45,7 +46,7 @@ def readings(text: str) -> dict[str, str]:
     >>> readings("01/02/24"), readings("12/31/2024")
     ({'dmy': '2024-02-01', 'mdy': '2024-01-02'}, {'mdy': '2024-12-31'})
     """
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or not _FIGURE.search(text):
         return {}
     text = _CLOCK.sub("", text)
     pieces = [p for p in _PIECES.findall(folded(text)) if not _FILLERS.fullmatch(p)]
@@ -66,7 +67,9 @@ def readings(text: str) -> dict[str, str]:
             if "." in text and orders["dmy"]:
                 del orders["mdy"]
             return {order: found for order, found in orders.items() if found}
-        case [month], [year] if month and (len(year) == 4 or "'" in text):
+        case [month], [year] if month and len(year) in (
+            (2, 4) if re.search(r"\D['-]", text) else (4,)
+        ):
             both = _iso(year, month)
         case [month], [first, last] if month:
             both = _iso(first, month, last) if len(first) == 4 else _iso(last, month, first)

@@ -19,3 +19,12 @@ def defused(text: str) -> str:
 def restored(text: str) -> str:
     """The text that `defused` was given."""
     return text[1:] if text.startswith(GUARD) and defused(text[1:]) == text else text
+
+
+def unwrapped(text: str) -> str:
+    """Some exports write a code as a formula, so that a spreadsheet keeps its zeros.
+
+    >>> unwrapped('="0141301066"'), unwrapped('=""')
+    ('0141301066', '')
+    """
+    return text[2:-1] if re.fullmatch(r'="[^"]*"', text) else text

@@ -8,7 +8,8 @@ from catalog.text import folded
 from catalog.units import is_unit
 
 _JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
-_BRACKETED = re.compile(r"(.+?) ?[(\[](?:in )?([^()\[\]]{1,12})[)\]]")
+_BRACKETED = re.compile(r"(.+?) ?[(\[](?:in )?([^()\[\]]{1,16})[)\]]")
+_RATE = re.compile(r"(.+?) (?:in )?([^\s/]+ ?/ ?[\d ]*[^\s/]+)")
 _LONGEST = 200
 
 
@@ -39,6 +40,7 @@ class Hint:
         return self.names(header) or any(map(self.has, words(header)[-1:]))
 
     def has(self, word: str) -> bool:
+        word = word.rstrip("0123456789") or word  # ISBN13
         return word in self._words or word.endswith(self._endings)
 
 
@@ -48,12 +50,13 @@ NAME = Hint(
 )
 THING = Hint(
     "item product article artikel produkt produit producto prodotto vare model modell option "
-    "candidate stimulus place restaurant hotel film movie book song album game wine dish"
+    "candidate stimulus place restaurant hotel film movie book song album game wine dish "
+    "beer recipe"
 )
 LIST = Hint(
     "names titles item items product products options candidates choices film films movie movies"
 )
-ID = Hint("id uuid guid identifier")
+ID = Hint("id ids uid uuid guid identifier identifiant identificador identificativo kennung")
 STOCK_CODE = Hint(
     "sku asin isbn ean gtin upc barcode mpn plu serial *nummer artikelnr artnr varenr itemno "
     "itemnumber partno partnumber productno productnumber articlenumber ref reference"
@@ -69,13 +72,26 @@ CONTACT = Hint(
     "indirizzo street housenumber hausnummer url website"
 )
 DATE = Hint("date *datum dato fecha data")
+YEAR = Hint(
+    "*year yr vintage *jahr jahrgang anno annata année año ano millésime år årgang jaar rok built "
+    "published released founded"
+)
+PRICE = Hint("*price *preis *pris prix precio prezzo cost fee rent amount value salary")
+MAKER = Hint(
+    "brand make maker manufacturer company producer winery brewery distillery vendor marke "
+    "hersteller marque marca produttore produsent"
+)
+PEOPLE = Hint(
+    "author authors artist artists director directors writer writers cast actors starring composer "
+    "designer designers narrator translator editor host owner seller reviewer autor auteur autore"
+)
 MOMENT = Hint(
     "date *datum dato fecha timestamp created updated modified added released published expires "
-    "expiry due born"
+    "expiry due born release available from until start end"
 )
 PROSE = Hint(
     "description desc note notes comment comments remarks summary blurb review synopsis about "
-    "overview *beschreibung bemerkung beskrivelse descripción descrizione"
+    "reviews *comment body overview *beschreibung bemerkung beskrivelse descripción descrizione"
 )
 TAGS = Hint(
     "tags tag keywords genres genre categories features flavours flavors colours colors labels "
@@ -98,6 +114,16 @@ DEGREE = Hint("rank level score rating stars grade strength intensity difficulty
 QUALITY = Hint("type kind category colour color style material shape")
 _COMMON = Hint("brand country region rating score user")
 _USUAL = (NAME, THING, ID, STOCK_CODE, PROSE, TAGS, LATITUDE, LONGITUDE, AMOUNT, QUALITY, _COMMON)
+
+# Last words that are a unit only after one of these, and those that name a point in time.
+_SIZE = Hint("size length width height depth diameter screen")
+_MEASURES_WITH = {
+    "min": Hint("*time duration length *dauer *zeit durée durata prep cook walk drive in"),
+    "g": Hint("*weight *gewicht mass fat protein sugar sugars carbs salt fibre fiber in"),
+    "in": _SIZE,
+    "m": _SIZE,
+}
+_NO_UNITS = ("year", "yr", "month", "week", "day", "hour", "minute", "sec")
 
 
 def is_key(cell: str) -> bool:
@@ -126,13 +152,39 @@ def wording(header: str) -> Wording:
     """
     >>> wording("Price (€)"), wording("netWeight_kg")
     (Wording(label='Price', unit='€'), Wording(label='Net weight', unit='kg'))
+    >>> wording("Energy kcal/100 ml").unit, wording("Sugar per 100 g").unit
+    ('kcal/100 ml', '')
     """
-    unit = ""
     if (found := _BRACKETED.fullmatch(header)) and is_unit(found[2]):
-        header, unit = found.groups()
-    parts = re.sub(r"_|(?<=[a-z])\.(?=[a-z])", " ", _JOINTS.sub(" ", header)).split() or [header]
-    if not unit and len(parts) > 1 and len(parts[-1]) > 1 and is_unit(parts[-1]):
-        unit = parts.pop() if parts[-2].lower() not in ("per", "of", "in") else ""
+        return Wording(label(found[1]), found[2])
+    parts = _parts(header)
+    if (found := _RATE.fullmatch(" ".join(parts))) and is_unit(found[2]):
+        return Wording(label(found[1]), found[2])
+    if len(parts) > 1 and _ends_in_unit([part.lower() for part in parts]):
+        rest = parts[:-2] if len(parts) > 2 and parts[-2].lower() == "in" else parts[:-1]
+        return Wording(label(" ".join(rest)), parts[-1])
+    return Wording(label(header), "")
+
+
+def label(header: str) -> str:
     shouting = header.isupper() and len(header) > 4
-    label = " ".join(p if p.isupper() and not shouting else p.lower() for p in parts)
-    return Wording(label[0].upper() + label[1:], unit)
+    text = " ".join(p if p.isupper() and not shouting else p.lower() for p in _parts(header))
+    return text[0].upper() + text[1:]
+
+
+def _parts(header: str) -> list[str]:
+    """Its words, with a unit such as mAh left whole."""
+    pieces = re.sub(r"_|(?<=[a-z])\.(?=[a-z])", " ", header).split()
+    return [
+        p for piece in pieces for p in ([piece] if is_unit(piece) else _JOINTS.split(piece))
+    ] or [header]
+
+
+def _ends_in_unit(parts: list[str]) -> bool:
+    """Not so in "Release year", "Players min", "Check in" or "Price per square ft"."""
+    *before, last = parts
+    if not is_unit(last) or before[-1].isdecimal() or {"per", "pro", "/"} & set(before):
+        return False
+    if last in _MEASURES_WITH:
+        return any(map(_MEASURES_WITH[last].has, before))
+    return before[-1] != "of" and last not in _NO_UNITS and (len(last) > 1 or not last.isalpha())

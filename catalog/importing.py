@@ -20,8 +20,9 @@ from catalog.inference.corrections import (
 )
 from catalog.inference.exports import inherited_spec
 from catalog.inference.features import Features, Progress, read_features
-from catalog.inference.identity import make_ids
+from catalog.inference.identity import Items, make_ids
 from catalog.inference.kinds import possible_kinds
+from catalog.inference.naming import stand_in_names, told_apart
 from catalog.inference.presentation import card_settings
 from catalog.inference.rules import with_checked_rules
 from catalog.inference.values import Values
@@ -100,7 +101,7 @@ def import_table(
     settings = overlaid(overlaid(table.spec, _uncorrected(inherited, said)), said)
     ignored = set(layout.ignore)
     every = {
-        header: Values(header, texts, table.rows)
+        header: Values(header, texts, table.rows, layout.missing.get(header), table.gaps_unknown)
         for header, texts in zip(table.headers, table.columns, strict=True)
     }
     columns = [values for header, values in every.items() if header not in ignored]
@@ -114,11 +115,21 @@ def import_table(
     cells = {key: understood.cells for key, understood in features.understood.items()}
     blank = [""] * len(table.rows)
     given_ids, given_names = (column.texts if column else blank for column in (ids, names))
-    item_ids = make_ids(given_ids, given_names, cells, known.previous)
+    guessed = bool(ids and not layout.id_column and ids.header.lower() != "id")
+    items = Items(given_ids, guessed, given_names, cells, table.columns)
+    item_ids = make_ids(items, known.previous)
     code = ids or next((c for c in others if keys.is_id_header(c.header)), None)
-    item_names = keys.stand_in_names(given_names, code)
+    item_names = stand_in_names(given_names, code, others)
     spec = _spec(features, settings if source else card_settings(features.understood) | settings)
-    catalog = with_checked_rules(Catalog(name, spec, item_ids, item_names, cells), said)
+    catalog = Catalog(name, spec, item_ids, item_names, cells)
+    if not layout.name_column and table.headers[:2] != ["id", "name"]:  # as an export begins
+        item_names, by = told_apart(item_names, list(catalog.columns.values()))
+        if by:
+            catalog = Catalog(name, spec, item_ids, item_names, cells)
+            notes.append(
+                f"Added {by} to the names that items share. --name-column keeps them bare."
+            )
+    catalog = with_checked_rules(catalog, said)
     notes += _key_notes(ids, names, catalog)
     readings = _readings(every, catalog, features, ids, names)
     return Imported(catalog, readings, notes, table.sideways)
@@ -184,7 +195,9 @@ def _spec(features: Features, settings: Settings) -> Spec:
 def _key_notes(ids: Values | None, names: Values | None, catalog: Catalog) -> list[str]:
     notes = []
     if not names:
-        notes.append("No column names the items, so they go by id or number. See --name-column.")
+        notes.append(
+            "No column names the items, so they go by model, id or number. See --name-column."
+        )
     elif unnamed := names.texts.count(""):
         notes.append(f"Gave a stand-in name to {counted(unnamed, 'row')} with none.")
     if ids and (without := ids.texts.count("")):

@@ -44,7 +44,7 @@ class Reading:
 def reading(catalog: Catalog, column: Column, remark: str = "") -> Reading:
     known = [cell for cell in column.cells if cell is not None]
     parts = [remark]
-    if known and column.kind == "text":
+    if known and (column.kind == "text" or not column.feature.weight):
         parts = [f"not compared: {remark}" if remark else "not compared"]
     elif known:
         parts.insert(0, _in_brief(column, known))

@@ -26,7 +26,9 @@ _SIZES = {
     for spellings, size in sizes.items()
     for spelling in spellings.split()
 }
-_OTHERS = frozenset(["%", "°", "°c", "°f", "kcal", "m²", "m2", "km/h", "mph", "hp", "mah", "kwh"])
+_OTHERS = frozenset(
+    "% ° °c °f kcal kj m² m2 sqm sqft mph mpg hp bhp cc rpm db mah wh kwh mbps".split()  # noqa: SIM905
+)
 
 CURRENCY = (
     r"(?:[A-Z]{1,2} ?)?[$€£¥₹₩₽₺₪฿₫₴]|[Kk]r\.?|Fr\.|Rs\.?|zł|Kč"
@@ -39,6 +41,8 @@ def is_money(unit: str) -> bool:
 
 
 def is_unit(text: str) -> bool:
+    """A rate counts too, such as km/h or kcal/100 ml."""
+    text = re.sub(r" ?/ ?[\d ]*[^\W\d]\w*$", "", text)
     return text.lower() in _SIZES or text.lower() in _OTHERS or is_money(text)
 
 

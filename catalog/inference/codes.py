@@ -30,6 +30,27 @@ _SHAPES = {
 _MACHINE_CODE = re.compile(r"[\da-fA-F-]{24,}")
 _SERIAL_DATE = re.compile(r"\d{5,13}(?:[.,]\d+)?")  # a spreadsheet's days, or Unix time
 _PART_NUMBER = re.compile(r"(?=.*\d)(?=.*[A-Za-z_-])[A-Za-z\d_/#.-]{4,}")
+_SERIAL = re.compile(r"[A-Za-z_-]{0,6}\d[\dA-Z_-]*|[\da-f-]{8,}")
+_GLUED_ID = re.compile(r"(.+?)(?:id|nr|nro|nummer|numero|kod|kode|code|codigo|key)")
+_IDENTIFIED = headers.Hint(
+    "user owner host shop store seller vendor customer parent group item product object game book "
+    "movie place listing publisher image author"
+)
+_NOT_GLUED = headers.Hint(
+    "*acid *paid *liquid *fluid *grid *hybrid *solid *valid rapid humid *lipid *heid *chlorid "
+    "*fluorid *oxid bid maxbid minbid aid mid turkey hockey whiskey"
+)
+_GROUPING = headers.Hint("category cat type kind genre class brand colour color style region")
+_PAPERS = headers.Hint("licence license permit registration vin vat lizenz licenza licencia siret")
+_SORTING = headers.Hint(
+    "sort sorting sortorder sortkey sortindex sortcode sortname sorttitle sortierung reihenfolge "
+    "displayorder menuorder imageposition"
+)
+_ACCOUNTS = headers.Hint("host owner user agent contact reviewer member")
+_BOOKKEEPING = headers.Hint(
+    "createdby updatedby modifiedby editedby addedby username scrape scraped checksum etag slug "
+    "changeset revision rowversion seo"
+)
 _MOSTLY = 0.7
 _TOP_SCORE = 10
 _FEW = 0.5  # a variety below which codes stand for groups, not for items
@@ -68,7 +89,11 @@ def shape(values: Values) -> str:
 def why_not_compared(values: Values) -> str:
     """The reason to keep a column as text; "" if there is none."""
     header = values.header
-    if what := shape(values):
+    if re.search(r"\w ?#$", header) and values.share(lambda text: len(text) > 3) >= _MOSTLY:
+        return "codes"
+    if (what := shape(values)) == "phone numbers" and headers.STOCK_CODE.within(header):
+        return "codes"
+    if what:
         return "" if what != "links" and _is_round_amount(values) else what
     has_digits = values.share(lambda text: any(map(str.isdigit, text))) >= _MOSTLY
     contact = headers.CONTACT.ends(header) or (
@@ -78,13 +103,46 @@ def why_not_compared(values: Values) -> str:
         return "addresses or phone numbers"
     if headers.MOMENT.within(header) and values.share(_SERIAL_DATE.fullmatch) >= _MOSTLY:
         return "dates or times"
+    if _is_bookkeeping(values):
+        return "bookkeeping"
+    if is_identifier(values) and not _GROUPING.within(header):
+        return "ids"
     return "codes" if _is_code(values) else ""
+
+
+def is_identifier(values: Values) -> bool:
+    """By a header such as `owner_id`, or by one such as `gameid` over values that look the part."""
+    words = headers.words(values.header)
+    if headers.ID.ends(values.header) or words[:1] == ("id",):
+        return True
+    if not words or values.share(_SERIAL.fullmatch) < 0.9:
+        return False
+    glued = _GLUED_ID.fullmatch(words[-1]) or re.fullmatch(r"id(?!e)(.{3,})", words[0])
+    if not glued and not (len(words) > 1 and words[0] in ("i", "cod", "codigo", "codice")):
+        return False
+    if glued and _IDENTIFIED.has(glued[1]):
+        return True
+    if _NOT_GLUED.ends(values.header) or headers.wording(values.header).unit:
+        return False
+    unrounded = values.share(lambda text: text[-1] not in "05") >= 0.5
+    long = values.share(lambda text: len(text) > 3) >= 0.5
+    return unrounded and (long or (values.variety == 1 and values.known >= 10))
+
+
+def _is_bookkeeping(values: Values) -> bool:
+    header = values.header
+    if _SORTING.within(header):  # on its own, "sort" may be a variety
+        return len(headers.words(header)) > 1 or values.share(str.isdecimal) >= _MOSTLY
+    if headers.NAME.ends(header) and _ACCOUNTS.within(header):
+        return True
+    years = values.share(lambda text: re.fullmatch(r"[12]\d{3}", text)) >= _MOSTLY
+    return _BOOKKEEPING.within(header) and not years and not _is_measure(header)
 
 
 def is_label(values: Values) -> bool:
     """Whether digits name groups, as in `brand_id` or 007, and so have no size."""
     padded = values.share(lambda text: len(text) > 2 and text[0] == "0" and text.isdecimal())
-    return padded > 0 or headers.ID.ends(values.header)
+    return padded > 0 or is_identifier(values)
 
 
 def _is_measure(header: str) -> bool:
@@ -110,6 +168,11 @@ def _is_code(values: Values) -> bool:
     unrounded = values.share(lambda text: not text.endswith("00")) >= _MOSTLY
     if digits and unrounded and min(lengths) >= 11:
         return True  # barcodes
+    serials = values.share(lambda text: len(text) > 4 and _SERIAL.fullmatch(text)) >= _MOSTLY
+    if serials and (headers.CODE.ends(header) or _PAPERS.within(header)):
+        return not _GROUPING.within(header)
+    if _PAPERS.ends(header) and values.share(lambda text: re.search(r"\d{5}", text)) >= 0.2:
+        return True
     if values.variety <= _FEW:
         return False
     if is_label(values) or (headers.CODE.ends(header) and min(lengths) > 2):

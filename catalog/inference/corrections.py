@@ -66,7 +66,9 @@ def combined(headers: list[str], *layers: Settings) -> Settings:
         }
         ignored -= features.keys()
         ignored |= {match_name("column", typed, headers) for typed in layout_of(layer).ignore}
-        whole = overlaid(whole, {**layer, "features": features})
+        missing = {match_name("column", k, headers): v for k, v in layout_of(layer).missing.items()}
+        file = layer.get("file", {}) | {"missing": missing}
+        whole = overlaid(whole, {**layer, "features": features, "file": file})
     return overlaid(whole, {"file": {"ignore": sorted(ignored)}})
 
 

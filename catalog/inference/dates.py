@@ -12,17 +12,39 @@ from catalog.spec import Feature
 SETTLE = "Say which comes first: --dates dmy or --dates mdy"
 
 _MOSTLY = 0.7
+_NOW = frozenset(["now", "immediately", "available now", "asap", "sofort", "ab sofort", "subito"])
+_EPOCHS = ("1899-12-30", "1899-12-31", "1900-01-01", "1970-01-01")  # what programs make of no date
+_AMOUNT_OR_VERSION = re.compile(r"\d+(\.\d+)?|\d\d?\.\d\.\d+")
+_SECONDS = re.compile(r"\d:\d\d:(?!00)")
+_DESCRIBING = headers.Hint(
+    "release released premiere launch launched available start starts departure born built"
+)
+_RECORDING = headers.Hint(
+    "*added created creation updated update modified edited changed scraped scan scanned saved "
+    "logged synced imported exported timestamp checked check read rated watched viewed played "
+    "finished started review reviewed wishlisted since *acquisitiondate acquired acquisition "
+    "purchase purchased bought entered erstellt geändert hinzugefügt gelesen ajouté modifié"
+)
 _SERIAL = re.compile(r"[1-6]\d{4}")  # a spreadsheet's count of days, from 1927 to 2091
 _SERIAL_START = date(1899, 12, 30)
 
 
 def holds_dates(values: Values) -> bool:
     """Years alone are numbers."""
-    exact = values.share(lambda text: len(text) > 4 and _readings(values, text))
-    if exact < 0.3 or values.share(lambda text: _readings(values, text)) < _MOSTLY:
+    dated = values.share(lambda text: _readings(values, text) or text.lower() in _NOW)
+    if dated < _MOSTLY or values.share(lambda t: len(t) > 4 and _readings(values, t)) < 0.05:
         return False
-    could_be_amounts = values.share(lambda text: re.fullmatch(r"\d+(\.\d+)?|\d\d?\.\d\.\d+", text))
-    return could_be_amounts < _MOSTLY or headers.MOMENT.within(values.header)
+    could_be_amounts = values.share(_AMOUNT_OR_VERSION.fullmatch) >= _MOSTLY
+    return not could_be_amounts or headers.MOMENT.within(values.header)
+
+
+def are_records(values: Values) -> bool:
+    """Whether dates tell when something was noted, and nothing about the item."""
+    header = values.header
+    if _DESCRIBING.within(header):
+        return False
+    to_the_second = values.share(_SECONDS.search) >= 0.5
+    return to_the_second or _RECORDING.within(header)
 
 
 def possible_orders(values: Values) -> list[str]:
@@ -43,13 +65,23 @@ def read_dates(values: Values, order: str) -> Understood:
         )
     order = order if len(orders) > 1 else orders[0]
     meanings = {text: dates[order] for text, dates in found.items() if order in dates}
-    return Understood(Feature("date"), values.cells(meanings), values.unread(meanings))
+    days = set(meanings.values())
+    if values.missing is None and len(days) > 2 and _is_epoch(*sorted(days)[:2]):
+        meanings = {text: day for text, day in meanings.items() if day != min(days)}
+    now = [text for text in values.counts if text.lower() in _NOW] if meanings else []
+    meanings |= dict.fromkeys(now, min(meanings.values(), default=""))
+    remarks = [values.unread(meanings), *(f"took {text!r} as the earliest" for text in now[:1])]
+    return Understood(Feature("date"), values.cells(meanings), "; ".join(filter(None, remarks)))
 
 
 def proven_order(values: Values) -> str:
     """The order that a column can only be read in; "" if there is none."""
     only = {next(iter(found)) for found in map(readings, values.sample) if len(found) == 1}
     return only.pop() if len(only) == 1 else ""
+
+
+def _is_epoch(earliest: str, following: str) -> bool:
+    return earliest in _EPOCHS and int(following[:4]) - int(earliest[:4]) > 10
 
 
 def _orders(found: list[dict[str, str]]) -> list[str]:

@@ -1,23 +1,29 @@
 """Reading every column that is neither the id nor the name."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import msgspec
 
 from catalog.errors import UserError
-from catalog.inference import codes
+from catalog.inference import codes, dates
 from catalog.inference.corrections import Settings, overlaid
 from catalog.inference.kinds import as_text, infer, read_as
 from catalog.inference.numbers import Habit, parse, proven_marks
 from catalog.inference.places import coordinate_pairs, read_pair
 from catalog.inference.presentation import as_score_among_scores, labelled
+from catalog.inference.repeats import repeats
 from catalog.inference.values import Understood, Values
 from catalog.readers.table import Layout, Table
 from catalog.spec import Feature
 
 Progress = Callable[[int, int], None]
 
+_ENOUGH_ROWS = 30
+_NEARLY_ALL = 0.9
+_FEW_COLUMNS = 5
+_DAY_AND_MONTH = re.compile(r"\d\d?[-/]\d\d?[-/]\d\d")
 _WITH_ENDS = ("number", "date", "ordinal", "flag")
 
 
@@ -38,7 +44,7 @@ def read_features(
     by_header = {values.header: values for values in columns}
     pairs = _pairs(by_header, declared)
     habit = Habit(layout.decimal, certain=True) if layout.decimal else _habit(table, columns)
-    habit = replace(habit, dates=layout.dates)
+    habit = replace(habit, dates=layout.dates or _date_order(columns))
     features = Features()
     for done, (header, values) in enumerate(by_header.items()):
         progress(done, len(columns))
@@ -58,8 +64,51 @@ def read_features(
             features.left_out[header] = "machine codes"
         else:
             features.understood[header] = infer(values, own)
+    _set_aside_sparse(features, by_header, declared)
     features.understood = _presented(features.understood, by_header, declared)
+    _count_once(features, declared)
     return features
+
+
+def _set_aside_sparse(
+    features: Features, columns: dict[str, Values], declared: dict[str, Settings]
+) -> None:
+    """A few nearly empty columns still serve limits. A raw map's dozens are only clutter."""
+    sparse = [
+        key
+        for key, found in features.understood.items()
+        if key in columns and key not in declared and found.feature.kind != "text"
+        if len(found.cells) >= _ENOUGH_ROWS
+        and found.cells.count(None) > _NEARLY_ALL * len(found.cells)
+    ]
+    for key in sparse:
+        found = as_text(columns[key]) if len(sparse) > _FEW_COLUMNS else features.understood[key]
+        features.understood[key] = _uncompared(found, "nearly empty")
+
+
+def _count_once(features: Features, declared: dict[str, Settings]) -> None:
+    """A column that repeats another still serves limits. A second map would serve nothing."""
+    for key, original in repeats(features.understood).items():
+        found = features.understood[key]
+        headers = found.feature.columns or (key,)
+        if declared.keys() & {key, *headers}:
+            continue
+        if found.feature.kind == "place":
+            del features.understood[key]
+            features.left_out |= dict.fromkeys(headers, f"repeats {original}")
+        else:
+            features.understood[key] = _uncompared(found, f"repeats {original}")
+
+
+def _uncompared(found: Understood, reason: str) -> Understood:
+    return Understood(msgspec.structs.replace(found.feature, weight=0.0), found.cells, reason)
+
+
+def _date_order(columns: Sequence[Values]) -> str:
+    """The order of day and month that the file's other dates prove."""
+    slashed = (c for c in columns if c.share(_DAY_AND_MONTH.match) > 0.5)
+    proven = set(map(dates.proven_order, slashed)) - {""}
+    return proven.pop() if len(proven) == 1 else ""
 
 
 def _habit(table: Table, columns: Sequence[Values]) -> Habit:

@@ -10,6 +10,8 @@ from catalog.inference.numbers import parse
 from catalog.inference.values import Values
 
 _MOSTLY = 0.6
+_MANY = 30  # names, however often each recurs
+_ASIDE = headers.Hint("user file image photo sort seo alt type")  # a name, but not the item's
 
 
 def id_column(columns: Sequence[Values]) -> Values | None:
@@ -19,6 +21,7 @@ def id_column(columns: Sequence[Values]) -> Values | None:
     unique = [c for c in columns if c.is_unique and not headers.ROW_NUMBER.names(c.header)]
     fitting = [column for column in unique if is_id_header(column.header)]
     fitting += [column for column in unique if _is_stock_code(column.header)]
+    fitting += [column for column in unique if _is_glued_id(column)]
     if not fitting:
         return None
     fitting[0].texts = [text if text in fitting[0].counts else "" for text in fitting[0].texts]
@@ -34,7 +37,8 @@ def name_column(columns: Sequence[Values], ids: Values | None) -> Values | None:
     others = [column for column in columns if column is not ids]
     if (exact := _called("name", others)) and any(exact.texts):
         return exact
-    leading = next((column for column in columns if column.share(_is_worded) >= _MOSTLY), None)
+    worded = (c for c in columns if c.share(_is_worded) >= _MOSTLY and not codes.shape(c))
+    leading = next(worded, None)
     fitness = {column: _fitness_as_name(column, column is leading, bool(ids)) for column in others}
     return max(filter(fitness.get, others), key=fitness.__getitem__, default=None)
 
@@ -49,19 +53,13 @@ def check_distinct(ids: Values, rows: Sequence[int]) -> None:
             )
 
 
+def _is_glued_id(values: Values) -> bool:
+    return values.header.lower().endswith("id") and codes.is_identifier(values)
+
+
 def _is_stock_code(header: str) -> bool:
     otherwise = headers.CONTACT.within(header) or headers.AMOUNT.within(header)
     return headers.STOCK_CODE.within(header) and not otherwise
-
-
-def stand_in_names(names: Sequence[str], code: Values | None) -> list[str]:
-    """An item with no name goes by its code, as in "Place 12", or by its position."""
-    header, ids = (code.header, code.texts) if code else ("", [""] * len(names))
-    noun = " ".join(filter(headers.THING.has, headers.words(header))).title() or "Item"
-    return [
-        name or (item if item and not item.isdecimal() else f"{noun} {item or at}")
-        for at, (name, item) in enumerate(zip(names, ids, strict=True), start=1)
-    ]
 
 
 def _called(name: str, columns: Sequence[Values]) -> Values | None:
@@ -82,12 +80,18 @@ def _fitness_as_name(values: Values, leads: bool, has_ids: bool) -> float:
     """`leads`: it is the first column of words."""
     header = values.header
     telling = len(values.counts) / len(values.texts)
-    if headers.NAME.names(header) and telling > 0.2:
-        return 3 + telling
+    if codes.shape(values) in ("links", "file names", "e-mail addresses"):
+        return 0
+    many = len(values.counts) > _MANY
+    if headers.NAME.names(header) and (many or telling > 0.2):
+        return (2 if header.lower() == "label" else 3) + telling
     if values.share(_is_worded) < _MOSTLY or values.share(lambda text: "|" in text) > 0.3:
         return 0
-    if telling > 0.4 and headers.NAME.within(header):
-        return 2 + telling
+    if headers.NAME.within(header):
+        of_another = any(hint.within(header) for hint in (headers.PEOPLE, headers.MAKER, _ASIDE))
+        of_the_thing = headers.NAME.ends(header) and headers.THING.within(header)
+        if telling > 0.4 or (of_the_thing and (many or telling >= 0.1)):
+            return (2.2 if of_the_thing else 1 if of_another else 2) + telling
     if telling > 0.4 and headers.THING.names(header):
         return 1.5 + telling
     if telling < 0.5 or codes.shape(values) or codes.is_machine_code(values):

@@ -1,25 +1,33 @@
 """Reading one column as the kind that it appears to be, or that the user says it is."""
 
+import html
 import re
 from collections.abc import Sequence
 
 from catalog import headers
 from catalog.dates import readings
-from catalog.errors import UserError, unknown
+from catalog.errors import AmbiguousFile, UserError, unknown
 from catalog.inference import codes, dates, scales
 from catalog.inference.numbers import Amounts, Habit, is_free, parse, read_amounts
+from catalog.inference.placeholders import are_years, placeholders
 from catalog.inference.places import holds_places, read_places
 from catalog.inference.tags import holds_tags, read_tags
 from catalog.inference.values import Understood, Values, spelling_key, usual_spellings
 from catalog.kinds import KINDS
 from catalog.preview import DATE_ORDERS
 from catalog.spec import Feature
+from catalog.text import plain
 from catalog.units import is_money
 
 _MOSTLY = 0.8
 _PROSE_WORDS = 5.0
 _ENOUGH_TO_REPEAT = 12  # rows among which a category's values would recur
 _MOST_WORDED = 40
+_HTML = re.compile(
+    r"</?(?:p|br|div|span|a|b|i|u|em|strong|ul|ol|li|h\d|img|meta|font|table|tbody|t[rdh])"
+    r"(?:\s[^<>]*)?/?>",
+    re.IGNORECASE,
+)
 
 
 def infer(values: Values, habit: Habit) -> Understood:
@@ -29,6 +37,8 @@ def infer(values: Values, habit: Habit) -> Understood:
         return as_text(values, "the same wherever it is given")
     if holds_places(values):
         return read_places(values)
+    if dates.holds_dates(values):
+        return _dates(values, habit)
     if reason := codes.why_not_compared(values):
         return as_text(values, reason)
     if levels := _known_order(values):
@@ -88,7 +98,23 @@ def possible_kinds(values: Values) -> tuple[str, ...]:
 
 
 def as_text(values: Values, reason: str = "") -> Understood:
-    return Understood(Feature("text"), values.cells({text: text for text in values.counts}), reason)
+    meanings = {text: _without_html(text) if "<" in text else text for text in values.counts}
+    return Understood(Feature("text"), values.cells(meanings), reason)
+
+
+def _without_html(text: str) -> str | None:
+    """Shops and maps keep descriptions as web pages."""
+    bare, tags = _HTML.subn(" ", text)
+    return (plain(html.unescape(bare)) or None) if tags else text
+
+
+def _dates(values: Values, habit: Habit) -> Understood:
+    if dates.are_records(values):
+        return as_text(values, "dates of record-keeping")
+    try:
+        return dates.read_dates(values, habit.dates)
+    except AmbiguousFile:
+        return as_text(values, f"dates whose day and month can't be told apart. {dates.SETTLE}")
 
 
 def is_prose(values: Values) -> bool:
@@ -117,14 +143,14 @@ def _flag(values: Values) -> Understood | None:
     truths = {scales.truth(text) for text in values.counts if text.lower() != "none"}
     if truths == {True, False}:
         return _as_flag(values)
-    ticked = truths == {True} and "" in values.texts and not values.sample[0][0].isdigit()
+    ticked = truths == {True} and values.has_blanks and not values.sample[0][0].isdigit()
     return _as_flag(values) if ticked else None
 
 
 def _as_flag(values: Values) -> Understood:
     meanings = {text: truth for text in values.counts if (truth := scales.truth(text)) is not None}
     remark = values.unread(meanings)
-    if set(meanings.values()) == {True} and "" in values.texts:
+    if set(meanings.values()) == {True} and values.has_blanks:
         meanings[""], remark = False, "took empty cells as no"
     return Understood(Feature("flag"), values.cells(meanings), remark)
 
@@ -147,9 +173,16 @@ def _number(values: Values, habit: Habit) -> Understood | None:
 
 
 def _as_number(values: Values, amounts: Amounts) -> Understood:
+    none = placeholders(values, amounts.meanings)
+    meanings = {text: amount for text, amount in amounts.meanings.items() if amount not in none}
     unit = amounts.unit or headers.wording(values.header).unit
+    if unit and headers.YEAR.within(unit) and are_years(unit, set(meanings.values())):
+        unit = ""
+    remarks = [values.unread(amounts.meanings)]
+    if none:
+        remarks.append(f"took {' and '.join(f'{n:.0f}' for n in sorted(none))} for no value")
     feature = Feature("number", unit=unit)
-    return Understood(feature, values.cells(amounts.meanings), values.unread(amounts.meanings))
+    return Understood(feature, values.cells(meanings), "; ".join(filter(None, remarks)))
 
 
 def _known_order(values: Values) -> tuple[str, ...]:

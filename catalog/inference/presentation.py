@@ -15,7 +15,8 @@ _SUBTITLE_LENGTH = 24
 
 def labelled(key: str, understood: Understood) -> Understood:
     feature = understood.feature
-    changes: dict[str, Any] = {"label": headers.wording(key).label}
+    label = headers.wording(key).label if feature.unit else headers.label(key)
+    changes: dict[str, Any] = {"label": label}
     if feature.kind == "number" and not feature.unit:
         changes["range"] = _score_scale(key, understood)
     return replace(understood, feature=structs.replace(feature, **changes))
@@ -39,6 +40,7 @@ def card_settings(features: dict[str, Understood]) -> dict[str, Any]:
     towns = [k for k in kinds if kinds[k] in ("category", "text") and headers.TOWN.ends(k)]
     prose = [key for key, understood in features.items() if understood.remark == "free text"]
     brief = [key for key in kinds if kinds[key] == "category" and _is_brief(features[key])]
+    brief = [key for key in brief if features[key].feature.weight]
     return {
         "subtitle": sorted(brief, key=lambda key: key not in towns)[:2],
         "blurb": max(prose, key=lambda key: _fitness_as_blurb(key, features[key]), default=""),

@@ -1,38 +1,57 @@
 """A column under study, and what a reading of it gives."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from catalog.headers import Hint
 from catalog.kinds.column import Cell
 from catalog.readers.cells import is_missing
 from catalog.spec import Feature
 
 _SAMPLE = 400
+_REGION = Hint("region continent country market zone territory server area")
+_WORLD = frozenset(["eu", "emea", "apac", "latam", "europe", "oceania"])
 
 
 class Values:
     """A column's text. Most work is done once for each distinct value."""
 
-    def __init__(self, header: str, texts: Sequence[str], rows: Sequence[int] = ()) -> None:
+    def __init__(
+        self,
+        header: str,
+        texts: Sequence[str],
+        rows: Sequence[int] = (),
+        missing: Collection[str] | None = None,
+        gaps_unknown: bool = False,
+    ) -> None:
         self.header = header
         self.texts = texts
         self.rows = rows or range(2, len(texts) + 2)
+        self.missing = missing  # if the user says which values are
+        self._gaps_unknown = gaps_unknown
 
     @cached_property
     def counts(self) -> Counter[str]:
-        """How often each value occurs, without the usual spellings of "missing"."""
+        """How often each value occurs, without those that mean "missing"."""
         counts = Counter(self.texts)
-        missing = [t for t in counts if is_missing(t)]
-        others = len(counts) - len(missing)
-        if others > 1 and others + ("NA" in counts) == sum(map(_is_two_capitals, counts)):
-            missing = [text for text in missing if text != "NA"]  # Namibia, or North America
+        if self.missing is not None:
+            said = {_as_typed(text) for text in ("", *self.missing)}
+            missing = {text for text in counts if _as_typed(text) in said}
+        elif "NA" in (missing := set(filter(is_missing, counts))):
+            missing -= {"NA"} if _are_regions(self.header, counts.keys() - missing) else set()
         for text in missing:
             del counts[text]
         return counts
+
+    @property
+    def has_blanks(self) -> bool:
+        """Whether it has empty cells that, among ticks, would mean no."""
+        return not self._gaps_unknown and "" in self.texts
 
     @cached_property
     def known(self) -> int:
@@ -100,5 +119,16 @@ def usual_spellings(counts: Iterable[tuple[str, int]]) -> dict[str, str]:
     return {text: usual.setdefault(spelling_key(text), text) for text, _ in ranked}
 
 
-def _is_two_capitals(text: str) -> bool:
-    return len(text) == 2 and text.isupper()
+def _as_typed(text: str) -> str:
+    """So that 0 stands for 0.00 too."""
+    return re.sub(r"(?<=\d)[.,]0{1,2}$", "", text.lower())
+
+
+def _are_regions(header: str, others: set[str]) -> bool:
+    """Whether NA beside these values is North America or Namibia."""
+    lower = {text.lower() for text in others}
+    if lower & {"north america", "americas", "namibia"}:
+        return False
+    longest = 6 if _REGION.within(header) else 2
+    coded = all(text.isupper() and 1 < len(text) <= longest for text in others)
+    return bool(lower & _WORLD) or (coded and len(others) > 1)

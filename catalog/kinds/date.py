@@ -12,6 +12,7 @@ from catalog.kinds.column import Cell
 from catalog.kinds.number import Number
 from catalog.kinds.ordered import Ordered
 from catalog.spec import Feature
+from catalog.words import is_english
 
 _SHOWN = {4: "{0.year}", 7: "{0:%b} {0.year}", 10: "{0.day} {0:%b} {0.year}"}
 
@@ -27,6 +28,8 @@ class Date(Ordered):
         return only
 
     def show(self, cell: Cell) -> str:
+        if not is_english():
+            return str(cell)
         return _SHOWN[len(cell)].format(np.datetime64(cell, "D").item())
 
     def understand(self, value: object) -> str:

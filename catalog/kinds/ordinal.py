@@ -36,11 +36,6 @@ class Ordinal(Ordered):
         figures = {step: _FIGURE.findall(self.show(step).replace(",", "")) for step in levels}
         return {step: float(found[-upper]) for step, found in figures.items() if found}
 
-    def bands_within(self, bound: float, upper: bool) -> list[str]:
-        """The steps that lie wholly within a bound in figures, the nearest to it last."""
-        edges = self.edges(upper).items()
-        return [step for step, edge in edges if (edge <= bound if upper else edge >= bound)]
-
     def in_steps(self, operator: str, value: str) -> tuple[str, str]:
         """A bound in figures, such as <=60, as one on the last band that it reaches into."""
         figure = _FIGURE.fullmatch(re.sub(r"(?<=\d),(?=\d{3})", "", value.strip("$€£¥ ")))

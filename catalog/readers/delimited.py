@@ -2,16 +2,18 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from catalog.errors import AmbiguousFile, UserError
-from catalog.formulas import GUARD, restored
+from catalog.formulas import GUARD, restored, unwrapped
 from catalog.headers import is_key, is_usual
 from catalog.readers import bounds
 from catalog.readers.grid import table_from_rows
 from catalog.readers.header import Row, figure_columns, filled, find_start, is_figure
+from catalog.readers.known_exports import with_plain_separator
 from catalog.readers.names import table_from_names
 from catalog.readers.source import decode
 from catalog.readers.table import Layout, Table
@@ -19,42 +21,59 @@ from catalog.readers.table import Layout, Table
 _SEPARATORS = ",;\t|"
 _SPELLED = {"tab": "\t", "\\t": "\t"}
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # the line that tells Excel
-_MOVIELENS = re.compile(r"\d+::.+::")
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
 _SAMPLE_LINES = 200
+_HEAD = bounds.LINE_BYTES  # characters, among which the sample's lines are
 _SNIFFED = 4000  # characters
 _FEW = 0.3
 
 
 def read_delimited(content: bytes, layout: Layout) -> Table:
+    bounds.check_lines(content)
     text, notes = decode(content, layout.encoding)
-    lines = _lines(text.replace("::", "\t") if _MOVIELENS.match(text) else text)
+    text = _trimmed(with_plain_separator(text))
+    head = _lines(text[:_HEAD], _SAMPLE_LINES)
     separator = _SPELLED.get(layout.separator, layout.separator)
-    if declared := _DECLARED.fullmatch(lines[0]):
-        separator, lines[0] = separator or declared[1], "\n"
-    separator = separator or _separator(lines[:_SAMPLE_LINES])
+    if declared := _DECLARED.fullmatch(head[0]):
+        separator, text = separator or declared[1], text.removeprefix(head[0][:-1])
+    separator = separator or _separator(head)
     if separator in ("", "none"):
-        table = table_from_names(_unquoted(lines), layout)
+        table = table_from_names(_unquoted(_lines(text)), layout)
     elif len(separator) > 1 or separator in '"\r\n ':
         raise UserError(f"The separator {separator!r} won't do. Give one character, tab or none.")
     else:
-        rows = _rows(lines, separator)
+        _check_cells(text, head, separator)
+        rows = _rows(_lines(text), separator)
+        if '="' in text:
+            rows = [list(map(unwrapped, row)) if '="' in "".join(row) else row for row in rows]
         if GUARD in text:
             rows = [[restored(c) for c in row] if GUARD in "".join(row) else row for row in rows]
         table = table_from_rows(rows, layout, ragged=False)
     return replace(table, notes=notes + table.notes, separator=separator)
 
 
-def _lines(text: str) -> list[str]:
+def _trimmed(text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     end = text.find("\n", len(text.rstrip(_SEPARATORS + " \n\x00\x1a")))
     text = text if end < 0 else text[:end]
-    if not text.strip(_SEPARATORS + " \n"):
+    if not re.search(f"[^{_SEPARATORS} \n]", text):
         raise UserError("It is empty. List one item on each row.")
     if re.match(r"\s*<(?:!doctype|\?xml|html|table)", text, re.IGNORECASE):
         raise UserError("It is a web page or XML, not a table. Save it as CSV, Excel or JSON.")
-    bounds.check_shape(text.count("\n") - bounds.HEAD_ROWS, 1)
-    return ["\n" if line.startswith("```") else line + "\n" for line in text.split("\n")]
+    return text
+
+
+def _lines(text: str, most: int | None = None) -> list[str]:
+    return ["\n" if line.startswith("```") else line + "\n" for line in text.split("\n")[:most]]
+
+
+def _check_cells(text: str, head: list[str], separator: str) -> None:
+    """Separators may be inside quotes, so the first rows must bear their number out."""
+    if (separators := text.count(separator)) > bounds.CELLS:
+        with suppress(csv.Error):
+            cells = sum(map(len, _parse(head, separator)))
+            parting = min(cells / max("".join(head).count(separator), 1), 1)
+            bounds.check_shape(int(separators * parting) // bounds.COLUMNS, bounds.COLUMNS)
 
 
 def _unquoted(lines: list[str]) -> list[str]:
@@ -72,6 +91,9 @@ def _parse(lines: Sequence[str], separator: str, strict: bool = False) -> Iterat
 
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:
+    if separator == "\t" and _has_bare_quotes(lines):
+        split = ([cell.strip() for cell in line.split("\t")] for line in lines)
+        return [_unquoted(row) if '"' in "".join(row) else row for row in split]
     # Only a quote left open at the end of a line can swallow the rows after it.
     strict = any(line.count('"') % 2 for line in lines)
     rows: list[list[str]] = []
@@ -88,6 +110,15 @@ def _rows(lines: list[str], separator: str) -> list[list[str]]:
             'Write a quote inside a quoted cell as "".'
         ) from None
     return rows
+
+
+def _has_bare_quotes(lines: list[str]) -> bool:
+    """Whether a quote is only a letter, as in most TSV: each line with one is a whole row."""
+    if not (tabs := {line.count("\t") for line in lines if '"' in line}):
+        return False
+    usual = Counter(line.count("\t") for line in lines[:_SAMPLE_LINES]).most_common(1)[0][0]
+    opening = (cell for line in lines if '"' in line for cell in line.split("\t"))
+    return tabs == {usual} and any(c[:1] == '"' and not _QUOTED.fullmatch(c) for c in opening)
 
 
 def _separator(lines: list[str]) -> str:
@@ -109,18 +140,22 @@ def _separator(lines: list[str]) -> str:
 def _header_under(separator: str, lines: list[str]) -> Row:
     """The table's first row if this separator makes a table of the lines, else nothing."""
     rows: list[list[str]] = []
+    if separator == "\t" and _has_bare_quotes(lines):
+        lines = [line.replace('"', "'") for line in lines]
     with suppress(csv.Error):  # reported, with its row, when the whole file is read
-        rows.extend(_parse(lines, separator))
+        rows.extend(row[: bounds.COLUMNS + 1] for row in _parse(lines, separator))
     if not any(len(row) > 1 and filled(row) for row in rows):
         return ()
     start = find_start(rows)
     header, body = rows[start.at], [row for row in rows[start.at + 1 :] if filled(row)]
-    if len(filled(header)) > 1 and any(map(is_key, header)):
+    if len(filled(header)) > 1 and (any(map(is_key, header)) or sum(map(is_usual, header)) > 1):
         return header
     titled = any(map(filled, rows[: start.at]))
     if titled and not body:
         return ()
     unsplit = sum(len(row) < 2 for row in body)
+    if len(header) > 2 and sum(len(row) == len(header) for row in body) == len(body) - unsplit > 1:
+        unsplit //= 2  # they may head sections
     if len(header) < 2 or unsplit > _FEW * len(body) or (titled and not start.is_header):
         return ()
     unspaced = re.search(rf"{re.escape(separator)}\S", lines[start.at])
@@ -132,7 +167,7 @@ def _header_under(separator: str, lines: list[str]) -> Row:
 def _names_columns(first: Row, body: Sequence[Row], titled: bool) -> bool:
     """Whether a line such as "Paris, France" is a header, and not one more name with a comma."""
     if any(len(row) != len(first) for row in body):
-        return sum(map(is_usual, first)) > 1
+        return False
     over_figures = any(not is_figure(first[at]) for at in figure_columns(body, len(first)))
     recurs = any(cell == row[at] for row in body for at, cell in enumerate(first))
     return any(map(is_usual, first)) or over_figures or (len(first) > 3 and not (recurs or titled))

@@ -19,6 +19,7 @@ _BETWEEN = re.compile(r"(?:[\s\x1e]|```.*)*")
 
 
 def read_json(content: bytes, layout: Layout) -> Table:
+    bounds.check_json(content)
     values = _values(decode(content, layout.encoding)[0])
     document = values[0] if len(values) == 1 else values
     for recognises, read in _DIALECTS:

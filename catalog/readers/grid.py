@@ -30,9 +30,11 @@ def table_from_rows(rows: Sequence[Row], layout: Layout, *, ragged: bool = True)
     header = rows[start.at] if start.is_header else []
     first = start.at + start.is_header
     body = [at for at in range(first, len(rows)) if "".join(rows[at]).strip()]
+    if header and any(_heads(rows, at - 1) for at in body if rows[at] == header):
+        body = [start.at - 1, *body] if _heads(rows, start.at - 1) else body  # the first section
     body = [at for at in body if rows[at] != header]  # as repeated on each printed page
     notes = []
-    if above := sum(map(bool, map(filled, rows[: start.at]))):
+    if above := sum(map(bool, map(filled, rows[: min([start.at, *body[:1]])]))):
         notes.append(f"Passed over {counted(above, 'row')} above the table.")
     if not header:
         notes.append("The first row is data, not column names. --header-row 1 says otherwise.")
@@ -47,9 +49,6 @@ def table_from_rows(rows: Sequence[Row], layout: Layout, *, ragged: bool = True)
         units = rows[body.pop(0)]
     while len(body) > 1 and (what := _footer(rows, body, len(filled(header)))):
         notes.append(f"Left out row {body.pop() + 1}, which is {what}.")
-    if continued := _continuations(header, rows, body):
-        notes.append(f"Left out {counted(len(continued), 'row')} that went on from the one above.")
-        body = [at for at in body if at not in continued]
     if header and not ragged:
         _check_widths(rows, body, len(header))
     bounds.check_shape(len(body), max((len(rows[at]) for at in body), default=0))
@@ -73,6 +72,10 @@ def _start(rows: Sequence[Row], layout: Layout) -> Start:
     return Start(max(layout.header_row - 1, 0), layout.header_row > 0)
 
 
+def _heads(rows: Sequence[Row], at: int) -> bool:
+    return at >= 0 and len(filled(rows[at])) == 1
+
+
 def _completes(header: Row, row: Row, below: Sequence[Row]) -> bool:
     """Whether a row names the columns of figures that a heading above spans."""
     if any(map(is_figure, row)):
@@ -87,13 +90,6 @@ def _is_units(row: Row, below: Sequence[Row]) -> bool:
     return bool(over_figures) and all(
         is_unit(cell) or cell == "-" or cell[:1] + cell[-1:] in ("()", "[]") for cell in cells
     )
-
-
-def _continuations(header: Row, rows: Sequence[Row], body: list[int]) -> set[int]:
-    """A shop's export gives each further variant or picture a row, with a handle and no title."""
-    if [cell.lower() for cell in header[:2]] != ["handle", "title"]:
-        return set()
-    return {at for at in body if [*rows[at][:2]] == [*rows[at - 1][:1], ""]}
 
 
 def _footer(rows: Sequence[Row], body: list[int], width: int) -> str:

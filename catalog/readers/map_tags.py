@@ -44,6 +44,18 @@ class Element:
     position: tuple[float, float] | None
 
 
+def middle_longitude(longitudes: Sequence[float]) -> float:
+    """Of the narrower box, which may lie across the antimeridian.
+
+    >>> middle_longitude([10, 12]), middle_longitude([179, -177])
+    (11.0, -179.0)
+    """
+    boxes = (longitudes, [degrees % 360 for degrees in longitudes])
+    box = min(boxes, key=lambda box: round(max(box) - min(box), 7))
+    middle = (min(box) + max(box)) / 2
+    return middle - 360 if middle > 180 else middle
+
+
 def _spaced(value: str) -> str:
     return value.replace("_", " ").strip().lower()
 
@@ -121,8 +133,7 @@ def places_table(elements: Sequence[Element]) -> Table:
     features = {}
     for header, (read, settings) in _COLUMNS.items():
         if any(texts := list(map(read, tagged))):
-            # On the map, no tag means that nobody has looked: it is not a "no".
-            columns[header], features[header] = [text or "?" for text in texts], settings
+            columns[header], features[header] = texts, settings
     for at, header in enumerate(("latitude", "longitude")):
         columns[header] = [f"{e.position[at]:.7f}" if e.position else "" for e in named]
     table = make_table(list(columns), list(columns.values()), range(1, len(named) + 1))
@@ -135,7 +146,8 @@ def places_table(elements: Sequence[Element]) -> Table:
         "features": features,
     }
     unnamed = len({element.id for element in elements}) - len(named)
-    return replace(table, notes=unnamed_note(unnamed), spec=spec, exact=frozenset(columns))
+    notes = unnamed_note(unnamed)
+    return replace(table, notes=notes, spec=spec, exact=frozenset(columns), gaps_unknown=True)
 
 
 def unnamed_note(count: int) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from catalog.errors import UserError
-from catalog.readers.map_tags import Element, places_table
+from catalog.readers.map_tags import Element, middle_longitude, places_table
 from catalog.readers.table import Table
 
 
@@ -34,7 +34,7 @@ class _Element(_Point):
         if point.lat is not None and point.lon is not None:
             return point.lat, point.lon
         if box := self.bounds:
-            return (box.minlat + box.maxlat) / 2, (box.minlon + box.maxlon) / 2
+            return (box.minlat + box.maxlat) / 2, middle_longitude([box.minlon, box.maxlon])
         return None
 
 

@@ -31,7 +31,7 @@ FILES = {  # items, the first name, and the features that drive similarity
         "ITEM_CLASS_NAME PRODUCT_COUNTRY_ORIGIN_NAME PRODUCT_LITRES_PER_CONTAINER "
         "PRD_CONTAINER_PER_SELL_UNIT PRODUCT_ALCOHOL_PERCENT PRODUCT_PRICE",
     ),
-    "south-tyrol-reference/osm-eateries.csv": (105, "Fernerhaus", "kind town cuisine position"),
+    "south-tyrol-reference/osm-eateries.csv": (105, "Fernerhaus", "town cuisine position"),
     "osm/overpass-reply.json": (
         664,
         "Raskolnikoff",

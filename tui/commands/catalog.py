@@ -25,11 +25,13 @@ def list_catalogs(as_json: bool) -> None:
         {
             "name": listing.name,
             "items": listing.items,
-            "features": sum(f.kind != "text" for f in listing.spec.features.values()),
+            "features": sum(
+                f.kind != "text" and f.weight > 0 for f in listing.spec.features.values()
+            ),
             "source": "bundled" if listing.bundled else "added",
             "description": listing.spec.description or listing.spec.credit,
         }
-        for listing in open_workspace().catalogs.listings()
+        for listing in open_workspace(create=False).catalogs.listings()
     ]
     if as_json:
         print_json(rows)
@@ -48,7 +50,7 @@ def show(name: str, as_toml: bool, as_json: bool) -> None:
 
     from catalog.preview import better, reading
 
-    opened = open_workspace().catalogs.open(name)
+    opened = open_workspace(create=False).catalogs.open(name)
     if as_toml:
         settings = msgspec.to_builtins(opened.spec)
         for key, column in opened.columns.items():
@@ -69,7 +71,7 @@ def export(name: str) -> None:
     """Write a catalog to stdout as CSV, which `catalog add` reads back."""
     from catalog.export import export_catalog
 
-    opened = open_workspace().catalogs.open(name)
+    opened = open_workspace(create=False).catalogs.open(name)
     with utf8_stdout() as out:
         export_catalog(opened, out)
     if opened.spec.credit:
@@ -79,10 +81,21 @@ def export(name: str) -> None:
 @catalog.command()
 @click.argument("name")
 @click.option("--with-ratings", is_flag=True, help="Also erase the ratings imported for it.")
+@click.option(
+    "--erase",
+    is_flag=True,
+    help="Erase its content for good, with its sessions and ratings. NAME may be a file's path.",
+)
 @database_option
-def remove(name: str, with_ratings: bool) -> None:
+def remove(name: str, with_ratings: bool, erase: bool) -> None:
     """Take an added catalog off the list. People's sessions stay, and still open."""
-    workspace = open_workspace()
+    workspace = open_workspace(create=False)
+    if erase:
+        from engine.lab.records.erasing import erase_catalog
+
+        erased = erase_catalog(workspace, name).summary
+        click.echo(plain(f"Erased {name} ({erased})." if erased else f"Erased {name}."))
+        return
     with workspace.database.writing():
         name, sessions = workspace.catalogs.remove(name)
         files = workspace.ratings.remove(name) if with_ratings else workspace.ratings.listings(name)

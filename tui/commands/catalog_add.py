@@ -29,6 +29,12 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--levels", multiple=True, metavar="COLUMN=A,B,C", help="An order, lowest first.")
 @click.option("--better", multiple=True, metavar="COLUMN=END", help="lower, higher or neither.")
 @click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave a column out.")
+@click.option(
+    "--missing",
+    multiple=True,
+    metavar="COLUMN=A|B",
+    help="The values that mean none, such as rating=0. With rating=, every value counts.",
+)
 @click.option("--id-column", metavar="COLUMN", help="The column that identifies the items.")
 @click.option("--name-column", metavar="COLUMN", help="The column that names the items.")
 @layout_options
@@ -42,6 +48,7 @@ def add(
     kinds: tuple[str, ...],
     levels: tuple[str, ...],
     better: tuple[str, ...],
+    missing: tuple[str, ...],
     as_json: bool,
     **layout: Any,
 ) -> None:
@@ -61,8 +68,11 @@ def add(
     for column, end in assignments("--better", better).items():
         features.setdefault(column, {})["better"] = match_name("direction", end, get_args(Better))
     given = {key: value for key, value in layout.items() if value not in (None, ())}
+    given["missing"] = {
+        column: values.split("|") for column, _, values in (m.rpartition("=") for m in missing)
+    }
     corrections = Corrections(spec, {"file": given, "features": features})
-    workspace = open_workspace()
+    workspace = open_workspace(create=not dry_run)
     name = workspace.catalogs.free_name(file.stem if name is None else name)
     with progress_bar("Reading") as report:
         imported = workspace.catalogs.read(file, name, report, corrections)

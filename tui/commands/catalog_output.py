@@ -10,7 +10,8 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from catalog.text import counted, plain
-from tui.commands.output import print_json, print_table, progress_bar
+from tui.commands.output import print_json, print_table
+from tui.commands.training import train
 
 if TYPE_CHECKING:
     from catalog.importing import Imported
@@ -71,11 +72,16 @@ def save_and_report(
     notes = [*imported.notes, *([_changes(previous, catalog)] if previous else [])]
     if not dry_run:
         workspace.catalogs.add(catalog)
-        with progress_bar("Learning from the crowd") as report:
-            workspace.crowds.train(catalog, report)
     if as_json:
         print_json(summary(catalog) | {"columns": imported.readings, "notes": notes})
-        return
+    else:
+        _print_report(imported, notes, dry_run)
+    if not dry_run:
+        train(workspace, [catalog.name], "The catalog is saved")
+
+
+def _print_report(imported: "Imported", notes: list[str], dry_run: bool) -> None:
+    catalog = imported.catalog
     print_readings(catalog, imported.readings)
     mode = "find" if catalog.compared else "compare"
     outcome = f"Added. Try it: pickwise {mode} {shlex.quote(catalog.name)}"

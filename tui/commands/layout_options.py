@@ -12,7 +12,10 @@ _OPTIONS = (
         "--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first in 01/02/2024."
     ),
     click.option("--sideways/--no-sideways", default=None, help="The items are in columns."),
-    click.option("--sheet", metavar="NAME", help="A workbook's sheet."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet, or a Markdown heading."),
+    click.option(
+        "--with-hidden", is_flag=True, default=None, help="Read a sheet's hidden rows and columns."
+    ),
     click.option(
         "--header-row",
         type=click.IntRange(0),
@@ -20,7 +23,7 @@ _OPTIONS = (
         help="The row of column names; 0 if there is none.",
     ),
     click.option("--separator", metavar="SIGN", help="A character, tab, or none for a plain list."),
-    click.option("--encoding", metavar="NAME", help="Such as cp1251, if not Unicode or Western."),
+    click.option("--encoding", metavar="NAME", help="Such as cp1250, if letters look wrong."),
 )
 
 

@@ -96,14 +96,14 @@ def test_years_can_name_columns(saved):
 
 
 def test_rows_keep_their_numbers_and_cells_become_plain(saved):
-    table = read_table(saved('Stock\n\nname,note\n\n\x1b[31mA ,"two\nlines"\nB,\n'))
+    table = read_table(saved('Stock\n\nname,note\n\n\x1b[31mA\ufffe\uffff ,"two\nlines"\nB,\n'))
     assert (table.rows, table.columns) == ([5, 6], [["A", "B"], ["two lines", ""]])
 
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1250", ["Łódź", "Kraków", "Gdańsk", "Świętochłowice"]),
+        ("mac-roman", ["Crème brûlée", "Café", "Grüner Veltliner"]),
         ("cp1251", ["Пельмени", "Борщ", "Солянка"]),
         ("cp1254", ["Çiğ köfte", "İskender kebabı", "Mantı", "Karnıyarık", "Şanlıurfa"]),
         ("cp932", ["醤油ラーメン", "味噌ラーメン", "担々麺"]),
@@ -118,8 +118,9 @@ def test_a_code_page_is_found_and_said(encoding, names, saved):
 
 
 def test_any_code_page_can_be_named(saved):
-    path = saved("имя;цена\nЧай;3\n".encode("koi8-r"))
-    assert read_table(path, Layout(encoding="koi8-r")).columns[0] == ["Чай"]
+    path = saved("nazwa;cena\nŁódź;3\n".encode("cp1250"))
+    assert "--encoding, such as cp1250" in read_table(path).notes[0]
+    assert read_table(path, Layout(encoding="cp1250")).columns[0] == ["Łódź"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from catalog import importing
-from engine.sessions.log import Answer, Options
+from engine.sessions.log import Options
 from engine.workspace.sessions import resume_session, start_session
 
 STOCK = "name,litres,price,maker\nBell,0.7,30,X\nBell,0.35,18,X\nOban,0.7,60,Y\nJura,1,45,Z\n"
@@ -192,13 +192,20 @@ def test_a_wish_on_a_constant_column_is_no_error(stock, workspace):
     )
 
 
-def test_results_leave_in_each_format(pickwise, stock, workspace):
-    stock.write_text(STOCK.replace("Oban", "=[a](b)|<i>"))
-    session = start_session(workspace, workspace.catalogs.open(str(stock)), Options())
-    session.answer(Answer("accept", "=[a](b)|<i>"))
-    document = json.loads(pickwise("results", "--format", "json").out)
-    assert [row["id"] for row in document["ranking"]] == session.ranking()
-    assert document["choice"] == "=[a](b)|<i>"
-    lines = pickwise("results", session.id, "--format", "csv").out.splitlines()
-    assert lines[:2] == ["rank,id,name,chosen", "1,'=[a](b)|<i>,'=[a](b)|<i>,yes"]
-    assert r"| 1 | =\[a\](b)\|\<i\> | yes |" in pickwise("results", "--format", "markdown").out
+def test_erasing_takes_the_content_and_the_sessions(pickwise, stock, workspace):
+    pickwise("catalog", "add", stock)
+    session = start_session(workspace, workspace.catalogs.open("stock"), Options(seed=1))
+    assert pickwise("catalog", "remove", "stock", "--erase").out.startswith("Erased stock")
+    assert "stock" not in listed(pickwise) and pickwise("results", session.id).status
+
+
+def test_looking_makes_no_database(pickwise, stock, tmp_path):
+    for command in (["list"], ["show", stock], ["add", stock, "--dry-run"]):
+        assert pickwise("catalog", *command, "--db", tmp_path / "typo.db").status == 0
+    assert not (tmp_path / "typo.db").exists()
+
+
+def test_missing_values_and_the_shape_can_be_said(pickwise, stock):
+    stock.write_text("name,A,B,C\nwidth,1,2,3\ndepth,3,0,5\n")
+    assert pickwise("catalog", "add", stock, "--sideways", "--missing", "Depth=0").status == 0
+    assert [row["depth"] for row in exported(pickwise, "stock")] == ["3", "", "5"]
