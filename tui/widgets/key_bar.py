@@ -55,6 +55,7 @@ class KeyBar(Footer):
         for key in keys:
             key.description = self._labels.get(key.action) or tr(key.description)
             key.tooltip = None  # help has it
+            key.add_class("-compact", update=False)  # now, so that it is not styled twice
         self._widths = [cell_len(f"{key.key_display} {key.description}") for key in keys]
         self.on_resize()
         yield from keys
