@@ -182,7 +182,7 @@ def _comparative(column: Ordered, row: int, other: int) -> Trait:
         return Trait(size, text, Grammar.UNKNOWN)
     if amount := _difference(column, abs(float(column.amounts[row] - column.amounts[other]))):
         return Trait(size, tr("{amount} {more}", amount=amount, more=word), kind)
-    if size >= _LARGE and column.kind == "number":
+    if size >= _LARGE and column.kind == "number" and kind is not Grammar.COUNT:
         return Trait(size, word, kind, tr("much {word}", word=word))
     slight = tr("slightly {word}", word=word) if size < _WORTH_SAYING else ""
     return Trait(size, word, kind, slight)
@@ -200,7 +200,8 @@ def _difference(column: Column, amount: float) -> str:
         return ""
     if column.label.lower() == "inches":
         return f"{amount:g}″"
-    return column.show(amount) if feature.unit or grammar(column) is Grammar.COUNT else ""
+    countable = grammar(column) is Grammar.COUNT and 1 < amount < 1000
+    return column.show(amount) if feature.unit or countable else ""
 
 
 def _period(days: float) -> str:

@@ -20,6 +20,7 @@ _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint8)
 _MOST_DOTS = 3000
 _NEIGHBOURS = 25  # places around a single one
 _CELLS_A_TOWN = 70
+_MOST_TOWNS = 6
 _LONGEST_TOWN = 20
 _KM_A_DEGREE = 111.2
 _ASIDE = ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (0, 2), (0, -2), (1, 1), (-1, -1))
@@ -75,7 +76,7 @@ class Map:
         for row, (line, cell) in zip(marked, cells.tolist(), strict=False):
             labels.put(marks[row], line, cell)
         for town, (line, cell) in self._towns(rows[inside], cells, width * height // _CELLS_A_TOWN):
-            labels.put(Span(town), line, cell - cell_len(town) // 2, margin=1)
+            labels.put(Span(town), line, cell - cell_len(town) // 2, margin=2)
         lines = [labels.over(line, y) for y, line in enumerate(bits.tolist())]
         return [*lines, apart(_scale(2 * km_a_dot, width), [Span(tr("N↑"), "muted")], width)]
 
@@ -86,7 +87,7 @@ class Map:
         towns: dict[str, list[int]] = {}
         for at, row in enumerate(rows.tolist()):
             towns.setdefault(value(column, row), []).append(at)
-        biggest = sorted(filter(None, towns), key=lambda town: -len(towns[town]))[: max(count, 2)]
+        biggest = sorted(filter(None, towns), key=lambda town: -len(towns[town]))[: min(max(count, 2), _MOST_TOWNS)]
         return [
             (
                 clip(re.split(" - | ?/", town)[0], _LONGEST_TOWN),

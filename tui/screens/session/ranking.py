@@ -1,7 +1,8 @@
 """How compare ends, and how deciding together does: the whole ranking, as a table."""
 
 from collections import Counter
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -19,7 +20,17 @@ from tui.widgets.lines import Line, clip, paragraph
 
 _MOST_FEATURES = 8
 _WIDEST_VALUE = 24
-_NARROWEST_NAME = 12
+_NARROWEST_NAME = 14
+
+
+class _Field(NamedTuple):
+    label: str
+    cells: Sequence[str]
+    width: int
+
+    @classmethod
+    def fitting(cls, label: str, cells: Sequence[str], most: int = _WIDEST_VALUE) -> "_Field":
+        return cls(label, cells, min(max(map(cell_len, [label, *cells])), most))
 
 
 class Ranking(Stage):
@@ -86,48 +97,13 @@ class Ranking(Stage):
         self.query_one(DataTable).focus()
 
     def on_resize(self) -> None:
-        table, scene = self.query_one(DataTable), self.scene
-        shared = Counter(ranked.rank for ranked in scene.ranks)
-        marked = self.bookmarked or ()
-        columns = [
-            ("", [f"{rank}=" if shared[rank] > 1 else f"{rank} " for _, rank, _ in scene.ranks]),
-            (
-                "",
-                [
-                    ("⚑ " if row in marked else "") + full_name(self.catalog, row)
-                    for row in self.rows
-                ],
-            ),
-        ]
-        if scene.is_joint:
-            places = zip(*(ranked.places for ranked in scene.ranks), strict=True)
-            columns += [
-                (who, list(map(str, own))) for who, own in zip(scene.people, places, strict=True)
-            ]
-        widths = [_width(*column, _WIDEST_VALUE) for column in columns]
-        room = self.size.width - 3 - sum(widths) + widths[1] - 2 * len(columns)
-        widths[1] = _width(*columns[1], max(min(room, self.size.width // 2), _NARROWEST_NAME))
-        room -= widths[1]
-        top = self.rows[:_MOST_FEATURES]
-        subtitled = [self.catalog.columns[name] for name in self.catalog.spec.subtitle]
-        features = [
-            *scene.concerns.required(self.catalog, top),
-            *subtitled,
-            *telling(self.catalog, top),
-        ]
-        for feature in list(dict.fromkeys(features))[:_MOST_FEATURES]:
-            column = title(feature), [value(feature, row) for row in self.rows]
-            if (wide := _width(*column, _WIDEST_VALUE)) + 2 <= room:
-                columns.append(column)
-                widths.append(wide)
-                room -= wide + 2
+        table, columns = self.query_one(DataTable), self._columns(self.size.width - 3)
         table.clear(columns=True)
         table.show_header = len(columns) > 2
-        for (label, _), wide in zip(columns, widths, strict=True):
-            table.add_column(Text(clip(label, wide)), width=wide)
-        for rank, *cells in zip(*(cells for _, cells in columns), strict=True):
-            texts = (Text(clip(cell, wide)) for cell, wide in zip(cells, widths[1:], strict=True))
-            table.add_row(Text(rank, justify="right"), *texts)
+        for column in columns:
+            table.add_column(Text(clip(column.label, column.width)), width=column.width)
+        cells = ([Text(clip(cell, column.width)) for cell in column.cells] for column in columns)
+        table.add_rows(zip(*cells, strict=True))
         table.move_cursor(row=self.cursor or 0)
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
@@ -142,6 +118,29 @@ class Ranking(Stage):
     def bookmarks_changed(self) -> None:
         self.on_resize()
 
+    def _columns(self, width: int) -> list[_Field]:
+        """Rank, name and each person's place, then as many features as there is room for."""
+        scene, catalog, rows = self.scene, self.catalog, self.rows
+        shared = Counter(rank for _, rank, _ in scene.ranks)
+        digits = len(str(len(rows)))
+        ranks = [f"{rank:>{digits}}{'=' if shared[rank] > 1 else ''}" for _, rank, _ in scene.ranks]
+        columns = [_Field.fitting("", ranks)]
+        if scene.is_joint:
+            places = zip(*(map(str, ranked.places) for ranked in scene.ranks), strict=True)
+            columns += map(_Field.fitting, scene.people, places)
+        top = rows[:_MOST_FEATURES]
+        subtitled = [catalog.columns[name] for name in catalog.spec.subtitle]
+        features = [*scene.concerns.required(catalog, top), *subtitled, *telling(catalog, top)]
+        names = [full_name(catalog, row) for row in rows]
+        names = [f"⚑ {n}" if row in (self.bookmarked or ()) else n for row, n in zip(rows, names, strict=True)]
+        room = min(width - _span(columns) - 2, max(width // 3, 2 * _NARROWEST_NAME) if features else width)
+        columns.insert(1, _Field.fitting("", names, max(room, _NARROWEST_NAME)))
+        for feature in list(dict.fromkeys(features))[:_MOST_FEATURES]:
+            column = _Field.fitting(title(feature), [value(feature, row) for row in rows])
+            if _span([*columns, column]) <= width:
+                columns.append(column)
+        return columns
 
-def _width(label: str, cells: list[str], most: int) -> int:
-    return min(max(map(cell_len, [label, *cells])), most)
+
+def _span(columns: Sequence[_Field]) -> int:
+    return sum(column.width + 2 for column in columns)

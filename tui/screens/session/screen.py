@@ -177,6 +177,8 @@ class SessionScreen(Screen[Session]):
         }
         if not self.rules.quit:
             hidden.discard("home")
+        if width < 120 and isinstance(self.stage, Compare):  # which has one key more than find
+            hidden.add("had")
         return {
             key: each._replace(binding=replace(each.binding, show=False))
             if each.binding.action in hidden
@@ -185,16 +187,17 @@ class SessionScreen(Screen[Session]):
         }
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        rules, display = self.rules, self.stage.scene.display if self.stage else None
+        rules, scene = self.rules, self.stage.scene if self.stage else None
+        display = scene.display if scene else None
         going = display is not None and display.choice is None
         ended = display is not None and display.done
-        extras = rules.extras and rules.ranking
+        extras, has_features = rules.extras and rules.ranking, bool(self.session.catalog.columns)
         allowed = {
-            "shortlist": extras and ended,
-            "shortlist_so_far": extras and isinstance(self.stage, Find),
+            "shortlist": extras and has_features and ended and not (scene and scene.is_joint),
+            "shortlist_so_far": extras and has_features and isinstance(self.stage, Find),
             "next_turn": extras and ended,
             "undo": display is not None and rules.offers("undo"),
-            "steer": going and rules.offers("steer") and bool(self.session.catalog.columns),
+            "steer": going and rules.offers("steer") and has_features,
             "switch": going and rules.offers("mode") and parameters != (self.session.display.mode,),
             "help": True,
             "home": bool(rules.escape),

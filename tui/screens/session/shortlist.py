@@ -22,9 +22,9 @@ from tui.widgets.lines import wrap
 _ROLES = {"choice": "your choice", "best": "best so far"}
 _MOST_FEATURES = 40
 _MOST_SAID = 3  # gains, and losses
-_LABEL_WIDTH = 10
-_NARROWEST, _WIDEST = 13, 30
-_MOST_LINES = 4
+_WIDEST_BOX = 160
+_NARROWEST, _WIDEST = 11, 30
+_MOST_LINES = 6
 
 
 class Shortlist(Dialog[int]):
@@ -33,7 +33,7 @@ class Shortlist(Dialog[int]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "move(1)", "move", key_display="←→", priority=True),
         Binding("left", "move(-1)", priority=True),
-        Binding("a", "take", "take this one"),
+        Binding("a", "take", "take it"),
         Binding("d", "details", "details"),
         Binding("escape,s,q", "close", "close"),
     ]
@@ -42,25 +42,19 @@ class Shortlist(Dialog[int]):
     Shortlist #content { height: 1fr; padding: 0; }
     Shortlist DataTable { height: 100%; background: transparent; background-tint: transparent; }
     Shortlist DataTable > .datatable--fixed { background: transparent; }
-    Shortlist DataTable > .datatable--cursor { background: $panel; text-style: none; }
-    Shortlist DataTable > .datatable--header-cursor { background: $primary; color: $background; }
     """
 
     def __init__(
         self, catalog: Catalog, entries: Sequence[Entry], columns: Sequence[Column]
     ) -> None:
         """`columns` come most important first."""
-        super().__init__("Shortlist: ✓ better, ✗ worse than the first")
+        super().__init__("Shortlist: ✓ better, ✗ worse")
         self._catalog, self._entries = catalog, entries
         self._rows = rows = [entry.row for entry in entries]
         known = (c for c in columns if any(c.cells[row] is not None for row in rows))
         self._columns = sorted(known, key=lambda column: is_alike(column, rows))[:_MOST_FEATURES]
-        self._table = DataTable[Text](
-            cursor_type="column",
-            fixed_columns=1,
-            header_height=3,
-            cursor_foreground_priority="renderable",
-        )
+        self._widths = 0, 0
+        self._table = DataTable[Text](fixed_columns=1)
 
     @property
     def _at(self) -> int:
@@ -71,26 +65,21 @@ class Shortlist(Dialog[int]):
 
     def on_resize(self) -> None:
         table, entries, at = self._table, self._entries, self._at
-        room = min(self.size.width, 160) - 3 - (_LABEL_WIDTH + 2)
-        across = max(min(len(entries), room // (_NARROWEST + 2)), 1)
-        wide = min(room // across - 2, _WIDEST)
+        self._widths = labels, wide = _widths(min(self.size.width, _WIDEST_BOX) - 3, len(entries))
+        names = [wrap(full_name(self._catalog, row), wide, 3) for row in self._rows]
         table.clear(columns=True)
-        table.add_column(Text(""), width=_LABEL_WIDTH)
-        for entry in entries:
-            table.add_column(
-                Text("\n".join(wrap(full_name(self._catalog, entry.row), wide, 3))), width=wide
-            )
-        self._add("", [self._role(entry) for entry in entries], wide)
-        gains = [self._said(entry, entry.trade_off.gains) for entry in entries]
-        losses = [self._said(entry, entry.trade_off.losses) for entry in entries]
-        if any(gains + losses):
-            self._add("Gains", [(text, "good") for text in gains], wide)
-            self._add("Loses", [(text, "bad") for text in losses], wide)
+        table.header_height = max(1, *map(len, names))
+        table.add_column(Text(""), width=labels)
+        for name in names:
+            table.add_column(Text("\n".join(name), ink_style("strong", self.app.theme)), width=wide)
+        self._add("", [self._role(entry) for entry in entries])
+        self._add("Gains", [(self._said(e, e.trade_off.gains), "good") for e in entries])
+        self._add("Loses", [(self._said(e, e.trade_off.losses), "bad") for e in entries])
         for column in self._columns:
-            self._add(title(column), [self._cell(column, entry) for entry in entries], wide)
+            self._add(title(column), [self._cell(column, entry) for entry in entries])
         table.move_cursor(column=at + 1)
 
-    def on_data_table_column_selected(self) -> None:
+    def on_data_table_cell_selected(self) -> None:
         self.action_details()
 
     def action_move(self, step: int) -> None:
@@ -103,15 +92,14 @@ class Shortlist(Dialog[int]):
         if self.is_active:
             self.app.push_screen(Details(self._catalog, self._rows, self._rows[self._at]))
 
-    def _add(self, label: str, cells: Sequence[tuple[str, Ink]], wide: int) -> None:
-        texts = [
-            Text("\n".join(lines), ink_style(ink, self.app.theme))
-            for lines, ink in [
-                (wrap(label, _LABEL_WIDTH, 2), "strong"),
-                *((wrap(text, wide, _MOST_LINES), ink) for text, ink in cells),
-            ]
-        ]
-        self._table.add_row(*texts, height=max(text.plain.count("\n") for text in texts) + 1)
+    def _add(self, label: str, cells: Sequence[tuple[str, Ink]]) -> None:
+        labels, wide = self._widths
+        lines = [wrap(label, labels, 2), *(wrap(text, wide, _MOST_LINES) for text, _ in cells)]
+        inks: list[Ink] = ["strong", *(ink for _, ink in cells)]
+        styles = (ink_style(ink, self.app.theme) for ink in inks)
+        if any(lines[1:]):
+            texts = map(Text, map("\n".join, lines), styles)
+            self._table.add_row(*texts, height=max(map(len, lines)))
 
     def _role(self, entry: Entry) -> tuple[str, Ink]:
         role = _ROLES.get(entry.role, entry.role)
@@ -130,3 +118,11 @@ class Shortlist(Dialog[int]):
         if column.name in gains:
             return f"✓ {text}", "good"
         return (f"✗ {text}", "bad") if column.name in losses else (text, "text")
+
+
+def _widths(room: int, count: int) -> tuple[int, int]:
+    """Of the labels and of each item. Items that find no room are a scroll away."""
+    labels = min(max(room // 7, 8), 18)
+    room -= labels + 2
+    across = max(min(count, room // (_NARROWEST + 2)), 1)
+    return labels, max(min(room // across - 2, _WIDEST), 2)
