@@ -5,8 +5,8 @@ from catalog.spec import Feature
 from engine.sessions.log import Options
 from engine.strategies.protocol import Insight, Leaning
 from tui.phrases import progress, requests
-from tui.phrases.captions import summary
-from tui.phrases.items import subtitle
+from tui.phrases.captions import summary, trade_off
+from tui.phrases.items import having, subtitle, value
 
 SMOKE = Feature("number", range=(0, 5), high="smoky", more="smokier", less="less smoky")
 
@@ -90,7 +90,7 @@ def test_everyday_measures_counts_and_scores_read_as_english(make_catalog):
         spicy=(Feature("number", range=(0, 4)), [2, 1]),
     )
     assert summary(catalog, 0, 1, "that", 200) == (
-        "Much cheaper than that, with more rooms and higher spicy score"
+        "Much cheaper than that, with 8 more rooms and higher spicy score"
     )
     assert summary(catalog, 1, None, "", 40) == "Very pricey, with few rooms"
 
@@ -128,3 +128,73 @@ def test_an_occasion_does_not_hide_the_persons_own_situation():
     assert requests.scope(load_bundled("south-tyrol"), options, "rainy-day", context) == (
         "Something to see on a rainy day · near Merano · companion: family"
     )
+
+
+def test_units_give_the_figures(make_catalog):
+    catalog = make_catalog(
+        price=(Feature("number", unit="€"), [739.69, 900]),
+        weight=(Feature("number", unit="kg"), [1.77, 1.37]),
+        Ram=(Feature("number", unit="GB"), [16, 8]),
+    )
+    assert summary(catalog, 0, 1, "that", 200) == (
+        "€160 cheaper and 0.4 kg heavier than that, with 8 GB more RAM"
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "feature", "cells", "alone", "against"),
+    [
+        ("Inches", "number", [17.3, 13.3], "Very large", "4″ larger than that"),
+        (
+            "Released",
+            Feature("number", unit="year"),
+            [2008, 1991],
+            "Very recent",
+            "17 years newer than that",
+        ),
+        ("load", "number", [127, 111], "", "Load 127 vs 111"),
+        ("gears", "number", [7, 6], "Many gears", "More gears than that"),
+        ("opens", "date", ["2024-06-05", "2024-03-05"], "Recent", "3 months later than that"),
+        (
+            "hotel",
+            Feature("ordinal", levels=("B&B", "inn")),
+            ["inn", "B&B"],
+            "",
+            "Hotel inn vs B&B",
+        ),
+    ],
+)
+def test_any_header_makes_an_english_caption(make_catalog, header, feature, cells, alone, against):
+    catalog = make_catalog(**{header: (feature, cells)})
+    assert summary(catalog, 0, None, "", 200) == alone
+    assert summary(catalog, 0, 1, "that", 200) == against
+
+
+def test_a_short_code_is_named_without_a_second_colon(make_catalog):
+    drive = make_catalog(drive=("category", ["4wd", "none"])).columns["drive"]
+    assert [having(drive, cell) for cell in drive.cells] == ["4wd drive", "no drive"]
+
+
+def test_a_year_has_no_unit(make_catalog):
+    released = make_catalog(Released=(Feature("number", unit="year"), [1991, 2008]))
+    assert value(released.columns["Released"], 0) == "1991"
+
+
+def test_a_trade_off_has_one_phrase_for_each_feature(make_catalog):
+    catalog = make_catalog(
+        price=(Feature("number", unit="€"), [10, 25]),
+        chip=("category", ["Ryzen", "Xeon"]),
+        extras=("tags", [["pen"], ["pen", "dock"]]),
+        size=("number", [None, 3]),
+    )
+    said = trade_off(catalog, 0, 1, list(catalog.columns))
+    assert said == ["€15 cheaper", "Ryzen", "without dock", "size unknown"]
+
+
+def test_priorities_come_in_the_persons_terms(make_catalog):
+    numbers = ("number", [1, 2])
+    catalog = make_catalog(price=numbers, weight=numbers, ram=numbers, smoke=(SMOKE, [1, 2]))
+    tastes = (Leaning("price", "low"), Leaning("ram", "low"), Leaning("smoke", "high"))
+    insight = Insight(tastes, (), 1, 0, 0, False, priorities=("price", "weight"))
+    assert progress.learned(catalog, insight) == "Price matters most, then weight. You lean smoky."
+    assert progress.learned(catalog, insight, 40) == "Price matters most, then weight."

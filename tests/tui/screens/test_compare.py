@@ -1,3 +1,5 @@
+import re
+
 from catalog.bundled import load_bundled
 from engine.evidence import Rating, Tie
 from engine.sessions.session import Session
@@ -6,16 +8,16 @@ from engine.strategies.protocol import Insight
 
 async def test_the_ranking_moves_with_an_answer(play):
     async with play(load_bundled("south-tyrol"), mode="compare", size=(140, 30)) as player:
-        assert "A first guess" in player.text
+        assert "This fills in after" in player.text
         right = player.session.display.shown[1]
         await player.press("right")
         assert player.session.steps[-1].answer.item == right
-        assert "Your ranking" in player.text
         catalog = player.session.catalog
         top = catalog.names[catalog.row(player.session.ranking(1)[0])]
-        assert f" 1 {top}" in player.text
+        assert f" 1 {top[:20]}" in player.text
         await player.press("a")
-        assert f"Your choice: {top}" in player.text
+        assert re.search(f"Your ranking.*1  +{re.escape(top[:20])}", player.text, re.DOTALL)
+        assert "Your choice" not in player.text
 
 
 async def test_equal_is_evidence_and_cant_say_is_not(play):
@@ -48,7 +50,7 @@ async def test_it_says_when_the_top_is_settled(play, monkeypatch):
     monkeypatch.setattr(Session, "insight", lambda *_: Insight((), (), 1, 0, 0.9, True))
     async with play(mode="compare", size=(200, 30)) as player:
         await player.press("left")
-        assert "More questions are unlikely to change the top." in player.text
+        assert "More questions are unlikely to change the top. Press a" in player.text
 
 
 async def test_one_key_switches_mode(play):

@@ -38,6 +38,7 @@ async def test_arrows_and_enter_pick(play):
         last = player.session.display.shown[-1]
         await player.press("enter")
         assert "Round 1" in player.text
+        assert "Enter again picks card 1" in player.text
         await player.press("left", "enter")
         assert player.session.display.carried == last
 
@@ -79,9 +80,93 @@ async def test_what_was_learned_and_the_suggestion(play, whisky, monkeypatch):
         await player.press("1")
         assert "You lean smoky and dry; age doesn't seem to matter." in player.text
         assert f"About 14 of {len(whisky)} still fit" in player.text
-        assert "I think this is it (80%): Talisker 10" in player.text
+        assert "I think this is it (80%)  y take Talisker 10" in player.text
         await player.press("y")
         assert "Your choice: Talisker 10" in player.text
+
+
+async def test_a_doubtful_favourite_is_never_claimed(play, whisky, monkeypatch):
+    insight = Insight((), (), 14, whisky.row("talisker-10"), 0.49, False)
+    monkeypatch.setattr(Session, "insight", lambda *_: insight)
+    async with play() as player:
+        await player.press("1", "y")
+        assert "I think" not in player.text
+        assert player.session.display.choice is None
+
+
+@pytest.mark.parametrize("size", [(40, 12), (80, 24), (140, 40)])
+async def test_the_signal_to_stop_says_how_to_act_on_it(play, whisky, monkeypatch, size):
+    insight = Insight((), (), 14, whisky.row("talisker-10"), 0.2, False, good_enough=True)
+    monkeypatch.setattr(Session, "insight", lambda *_: insight)
+    async with play(size=size) as player:
+        assert "y take" not in player.text
+        await player.press("1")
+        assert re.search("You can stop|othing unseen is likely", player.text)
+        assert "I think" not in player.text
+        await player.click("y take Talisker 10")
+        await player.settle()
+        assert player.session.display.choice == "talisker-10"
+
+
+async def test_what_matters_is_said_and_has_a_row(play, whisky, monkeypatch):
+    insight = Insight((), (), 14, 0, 0, False, priorities=("price", "malt", "distillery"))
+    monkeypatch.setattr(Session, "insight", lambda *_: insight)
+    async with play() as player:
+        await player.press("1")
+        assert "Price matters most, then biscuit and distillery." in player.text
+        for label in ("Price", "Biscuit", "Distillery"):
+            assert any(line.count(label) == 3 for line in player.lines)
+
+
+async def test_limits_and_wishes_have_a_row(play):
+    async with play(only=("style=single malt",), query={"malt": "low"}) as player:
+        for label in ("Price", "Biscuit", "Style"):
+            assert any(line.count(label) == 3 for line in player.lines)
+
+
+async def test_a_card_that_beats_the_pick_outright_says_so(play, make_catalog):
+    catalog = make_catalog(price=("number", [1, 2, 3, 4]), weight=("number", [1, 2, 3, 4]))
+    async with play(catalog, k=2, strategy="adaptive") as player:
+        worst = max(player.session.display.shown)
+        await player.press(str(1 + player.session.display.shown.index(worst)))
+        assert ("beats your pick" in player.text) == (min(player.session.display.shown) < worst)
+    async with play(catalog, mode="compare") as player:
+        (line,) = [line for line in player.lines if "beats the other" in line]
+        left, right = player.session.display.shown
+        assert (line.index("beats") < 26) == (left < right)
+
+
+async def test_a_near_limit_gives_one_zoomed_map_with_towns_and_distances(play):
+    places = load_bundled("south-tyrol")
+    async with play(places, size=(140, 40), only=("near Merano",)) as player:
+        assert len(re.findall(r"\d k?m from Merano", player.text)) == 3
+        (scale,) = re.findall(r"┘ (\d+) km", player.text)
+        assert int(scale) <= 10
+        top = next(y for y, line in enumerate(player.lines) if "Where they are" in line)
+        assert "Merano" in "".join(line[70:] for line in player.lines[top:])
+
+
+async def test_best_matches_wait_for_an_answer(play):
+    async with play(size=(140, 40)) as player:
+        assert "This fills in after your first answer." in player.text
+        await player.press("1")
+        assert "This fills in" not in player.text
+
+
+async def test_help_and_quit_work_while_it_asks_which(play):
+    async with play() as player:
+        await player.press("b")
+        assert "Bookmark which one?" in player.text
+        await player.press("question_mark")
+        assert "Keep one for later" in player.text
+        await player.press("escape", "b", "q")
+        assert player.app.return_code == 0
+
+
+async def test_escape_drops_a_question_and_stays(play):
+    async with play() as player:
+        await player.press("x", "escape")
+        assert "Which of these appeals most?" in player.text
 
 
 async def test_a_tweak_is_a_critique(play):
@@ -109,11 +194,11 @@ async def test_details_give_every_feature_and_the_notice(play, whisky):
     async with play() as player:
         await player.press("d", "right")
         assert player.name(1) in player.text
-        labels = [c.label for c in whisky.compared]
+        labels = [*(c.label for c in whisky.compared), "In shops"]
         assert [label for label in labels if label not in player.text] == []
         assert "model-labelled" in player.text
         await player.press("escape", "question_mark")
-        assert "Turn them all down" in player.text
+        assert "turn them all down" in player.text
 
 
 async def test_places_have_a_map_and_their_credit(play):

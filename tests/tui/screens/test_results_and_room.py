@@ -1,10 +1,14 @@
 """What a session says about its scope and its end, and how it uses a small window."""
 
+import re
+
 import pytest
+from textual import events
 
 from catalog.bundled import load_bundled
 from catalog.model import Catalog
 from catalog.spec import Spec
+from tui.screens.session.key_guard import now
 
 
 def named(*names):
@@ -13,12 +17,15 @@ def named(*names):
 
 async def test_a_double_click_answers_one_round(play):
     async with play() as player:
-        await player.pilot.double_click(offset=(5, 8))
-        await player.settle()
-        assert "Round 2" in player.text
-        player.app.screen.sheet.post_message(player.app.screen.sheet.Pressed("2", 1e12, True))
-        await player.settle()
-        assert "Round 2" in player.text
+        first = now()
+        for at in (first, first + 0.2):
+            for kind in (events.MouseDown, events.MouseUp):
+                event = kind(None, 5, 8, 0, 0, 1, False, False, False)
+                event.time = at
+                player.app.post_message(event)
+            await player.settle()
+            await player.settle()
+        assert len(player.session.steps) == 2
 
 
 async def test_a_pair_of_places_says_its_distance_once(play):
@@ -42,9 +49,10 @@ async def test_the_why_counts_only_what_the_limits_left(play):
 
 
 async def test_one_item_has_a_why(play):
-    async with play(named("Solo"), mode="compare") as player:
+    async with play(named("Solo")) as player:
+        await player.press("a")
         assert "It is the only item." in player.text
-        assert "limits" not in player.text
+        assert "your limits" not in player.text
 
 
 async def test_a_plain_list_ends_on_its_whole_ranking(play):
@@ -55,6 +63,7 @@ async def test_a_plain_list_ends_on_its_whole_ranking(play):
 
 async def test_namesakes_are_told_apart_by_id(play):
     async with play(named("Post", "Post", "Krone"), mode="compare") as player:
+        await player.press("1")
         assert "Post (id 0)" in player.text
         assert "Krone (id" not in player.text
         await player.press("a")
@@ -66,3 +75,28 @@ async def test_stacked_cards_leave_no_empty_lines(play, k):
     async with play(k=k, size=(60, 20)) as player:
         await player.press("1")
         assert all(line.strip() for line in player.lines)
+
+
+async def test_a_list_counts_down_and_ends_on_its_ranking_with_ties(play):
+    order = {"A": 1, "B": 2, "C": 2, "D": 4}
+    async with play(named(*order), mode="compare") as player:
+        assert re.search(r"about [4-6] questions left", player.text)
+        while not player.session.display.done:
+            left, right = (order[player.name(place)] for place in (0, 1))
+            await player.press("e" if left == right else "1" if left < right else "2")
+        ranks = re.findall(r"^ +(\d=?) +([A-D]) *$", player.text, re.MULTILINE)
+        assert sorted(ranks) == [("1", "A"), ("2=", "B"), ("2=", "C"), ("4", "D")]
+        await player.press("down", "d")
+        assert "Only its name is known." in player.text
+
+
+@pytest.mark.parametrize("k", [2, 3, 6])
+async def test_a_braille_window_shows_every_card_with_its_price(play, k):
+    async with play(k=k, size=(40, 12)) as player:
+        assert player.text.count("Price") == k
+        assert all(player.name(place)[:12] in player.text for place in range(k))
+        assert "? help" in player.lines[-1]
+        await player.click(player.name(1)[:12])
+        await player.settle()
+        await player.press("a")
+        assert "Your choice" in player.text

@@ -78,3 +78,18 @@ async def test_with_ratings_alone_a_cards_number_asks_for_stars(drive, whisky):
     async with drive(Host(whisky, rules, mode="compare")) as player:
         await player.press("left", "2", "5")
         assert [step.answer.stars for step in player.session.steps[1:]] == [5]
+
+
+async def test_a_kiosk_can_switch_the_extras_off(drive, whisky):
+    async with drive(Host(whisky, Rules(extras=False)), (140, 40)) as player:
+        await player.press("1", "x", "h", "l", "s", "a", "p", "s")
+        assert [step.answer.action for step in player.session.steps] == ["start", "pick", "accept"]
+        assert player.app.screen is player.app.played
+        assert not {"never", "shortlist", "person"} & set(player.text.split())
+
+
+async def test_a_blind_session_never_shows_a_result(drive, whisky):
+    async with drive(Host(whisky, Rules(ranking=False))) as player:
+        await player.press("1", "a")
+        assert player.session.display.done
+        assert "Round 2" in player.text

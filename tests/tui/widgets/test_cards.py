@@ -1,8 +1,12 @@
+import pytest
+from msgspec.structs import replace
+
 from catalog.spec import Feature
 from tui.widgets.cards import Card, Hand
-from tui.widgets.facts import Facts, telling
+from tui.widgets.concerns import Concerns, telling
+from tui.widgets.facts import Facts
 from tui.widgets.lines import Span
-from tui.widgets.map import draw_map
+from tui.widgets.map import Map
 
 TASTE = Feature("number", range=(0, 5))
 
@@ -37,8 +41,8 @@ def test_differences_are_bright_and_sameness_dim(make_catalog):
 
 
 def test_the_map_has_north_up_and_east_right(make_catalog):
-    places = make_catalog(at=("place", [[47, 12], [46, 11], None])).columns["at"]
-    lines = texts(draw_map(places, {0: Span("A"), 1: Span("B"), 2: Span("C")}, 30, 11))
+    places = Map.around(make_catalog(at=("place", [[47, 12], [46, 11], None])), 0)
+    lines = texts(places.draw({0: Span("A"), 1: Span("B"), 2: Span("C")}, 30, 11))
     assert "A" in lines[0]
     assert "B" in lines[9]
     assert lines[0].index("A") > lines[9].index("B")
@@ -81,3 +85,64 @@ def test_a_cheap_bottle_alone_still_shows_its_price(whisky):
 def test_a_maker_that_most_names_give_takes_no_row(whisky):
     rows = [whisky.row(item) for item in ("talisker-10", "ardbeg-10", "ledaig-10")]
     assert "distillery" not in [column.name for column in telling(whisky, rows)]
+
+
+@pytest.fixture
+def bikes(make_catalog):
+    parts = {
+        f"part {letter}": ("category", [f"Type {n} with a long fitting" for n in range(4)])
+        for letter in "abcdefgh"
+    }
+    figures = {f"size {letter}": ("number", [1, 9, 5, 3]) for letter in "abcdefgh"}
+    return make_catalog(**parts, **figures, cost=("number", [700, 700, 700, 9000]))
+
+
+@pytest.mark.parametrize("room", [(40, 9), (60, 14), (80, 12), (80, 18), (140, 24)])
+def test_the_price_and_a_concern_have_a_row_even_when_alike(bikes, room):
+    hand = Hand(bikes, [Card(0), Card(1), Card(2)], concerns=Concerns.of(bikes, ["size h"]))
+    drawn = "".join(texts(hand.draw(*room)))
+    assert drawn.count("700") == drawn.count("Size h") == 3
+
+
+def test_rows_that_are_alike_go_before_any_that_differ(make_catalog):
+    catalog = make_catalog(same=("number", [1, 1, 2]), code=("text", ["AB", "CD", "EF"]))
+    assert [column.name for column in telling(catalog, [0, 1])] == ["code", "same"]
+
+
+def test_a_plot_outranks_minor_columns(make_catalog):
+    plot = "A thief who steals secrets through dreams must plant an idea in a rich heir's mind."
+    cast = {f"Star{n}": ("category", [f"Actor {n}{c}" for c in "abc"]) for n in range(1, 10)}
+    catalog = make_catalog(**cast, plot=("text", [plot] * 3))
+    catalog.spec = replace(catalog.spec, blurb="plot")
+    drawn = "".join(texts(Hand(catalog, [Card(0), Card(1), Card(2)]).draw(80, 14)))
+    assert drawn.count("mind.") == drawn.count("Star1") == 3
+    assert "Star9" not in drawn
+
+
+def test_better_and_worse_differ_in_shape_and_follow_a_wish(make_catalog):
+    catalog = make_catalog(price=("number", [5, 9, 1]), wifi=("flag", [False, True, False]))
+
+    def marked(concerns):
+        facts = Facts.fitting(catalog.compared, [0, 1, 2], 0, 20, concerns)
+        return [texts(facts.lines(c, row))[0] for c in catalog.compared for row in (1, 2)]
+
+    assert marked(Concerns.of(catalog)) == ["Price 9 ▲✗", "Price 1 ▼✓", "Wifi  yes ✓", "Wifi  no"]
+    assert marked(Concerns.of(catalog, ends={"price": 1}))[:2] == ["Price 9 ▲✓", "Price 1 ▼✗"]
+
+
+def test_only_a_card_that_is_worse_in_nothing_wins_outright(make_catalog):
+    catalog = make_catalog(price=("number", [5, 4, 4, 5]), weight=("number", [2, 2, 3, 2]))
+    assert Concerns.of(catalog).winners(catalog, [0, 1, 2, 3], [0]) == {1}
+    assert not Concerns.of(catalog, ends={"price": 1}).winners(catalog, [0, 1, 2, 3], [0])
+
+
+def test_a_bottle_that_is_gone_from_the_shops_says_so(whisky):
+    gone = whisky.columns["availability"].cells.index("discontinued")
+    cards = [Card(gone), Card(whisky.row("talisker-10")), Card(whisky.row("ardbeg-10"))]
+    assert "discontinued" in "".join(texts(Hand(whisky, cards).draw(80, 18)))
+
+
+def test_marks_on_one_spot_are_all_seen(make_catalog):
+    places = Map.around(make_catalog(at=("place", [[46, 11], [46, 11], [47, 12]])), 0)
+    drawn = "".join(texts(places.draw({0: Span("A"), 1: Span("B")}, 30, 11)))
+    assert {"A", "B"} <= set(drawn)
