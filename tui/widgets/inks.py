@@ -54,10 +54,8 @@ _COLOURLESS: dict[Ink, str] = {
 
 
 @cache
-def ink_style(ink: Ink, theme_name: str, raised: bool = False) -> Style:
-    """`raised` text sits on a bar, such as the one that lists the keys."""
+def ink_style(ink: Ink, theme_name: str) -> Style:
     if theme_name == COLOURLESS:
         return Style.parse(_COLOURLESS.get(ink, "none"))
     theme = LIGHT if theme_name == LIGHT.name else DARK
-    style = Style.parse(Template(STYLES[ink]).substitute(vars(theme), **theme.variables))
-    return Style(bgcolor=theme.panel) + style if raised else style
+    return Style.parse(Template(STYLES[ink]).substitute(vars(theme), **theme.variables))

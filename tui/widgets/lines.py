@@ -15,8 +15,6 @@ Click = Callable[[], object]
 class Span(NamedTuple):
     text: str
     ink: Ink = "text"
-    key: str = ""  # a click here stands for this key
-    raised: bool = False
     click: Click | None = None
 
 
@@ -124,16 +122,9 @@ def shares(total: int, count: int, gap: int = 0) -> list[int]:
     return [each + (at < spare) for at in range(count)]
 
 
-def keyed(line: Iterable[Span], key: str) -> Line:
-    return [span if span.key else Span(span.text, span.ink, key, span.raised) for span in line]
-
-
 def clickable(line: Iterable[Span], click: Click | None) -> Line:
     """Parts that have a click of their own keep it."""
-    return [
-        span if span.click else Span(span.text, span.ink, span.key, span.raised, click)
-        for span in line
-    ]
+    return [span if span.click else Span(span.text, span.ink, click) for span in line]
 
 
 def boxed(

@@ -1,14 +1,12 @@
-"""The widget that shows lines, and turns a click on one into the key that it stands for."""
+"""The widget that shows lines, and runs what a clicked part of one stands for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.geometry import Size
-from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -23,19 +21,13 @@ class Sheet(Widget):
 
     ALLOW_SELECT = False
 
-    @dataclass
-    class Pressed(Message):
-        key: str
-        at: float
-        doubled: bool  # the second click of a double click
-
     def __init__(self, draw: Callable[[int, int], list[Line]], id: str | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
         self._lines: list[Line] = []
         self._drawn_for: Size | None = None
-        self._hovered: Click | str = ""
-        self._styles: dict[tuple[Ink, bool], Style] = {}
+        self._hovered: Click | None = None
+        self._styles: dict[Ink, Style] = {}
 
     def redraw(self, layout: bool = False) -> None:
         self._drawn_for = None
@@ -53,42 +45,39 @@ class Sheet(Widget):
         if self._drawn_for != size:
             self._lines, self._drawn_for = self._draw(*size), size
         segments = []
-        for text, ink, key, raised, click in fitted(self._line(y), size.width):
-            if self._hovered and self._hovered == (click or key):
+        for text, ink, click in fitted(self._line(y), size.width):
+            if click and click is self._hovered:
                 ink = _HOVERED.get(ink, ink)
-            segments.append(Segment(text, self._style(ink, raised)))
+            segments.append(Segment(text, self._style(ink)))
         return Strip(segments, size.width).simplify()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        self._hover(self._key_at(event))
+        self._hover(self._click_at(event))
 
     def on_leave(self) -> None:
-        self._hover("")
+        self._hover(None)
 
     def on_click(self, event: events.Click) -> None:
-        if event.button <= 1 and (key := self._key_at(event)):
-            if callable(key):
-                key()
-            else:
-                self.post_message(self.Pressed(key, event.time, event.chain == 2))
+        if event.button <= 1 and (click := self._click_at(event)):
+            click()
 
     def _line(self, y: int) -> Line:
         return self._lines[y] if 0 <= y < len(self._lines) else []
 
-    def _style(self, ink: Ink, raised: bool) -> Style:
-        if (ink, raised) not in self._styles:
-            self._styles[ink, raised] = self.rich_style + ink_style(ink, self.app.theme, raised)
-        return self._styles[ink, raised]
+    def _style(self, ink: Ink) -> Style:
+        if ink not in self._styles:
+            self._styles[ink] = self.rich_style + ink_style(ink, self.app.theme)
+        return self._styles[ink]
 
-    def _hover(self, key: Click | str) -> None:
-        if key != self._hovered:
-            self._hovered = key
+    def _hover(self, click: Click | None) -> None:
+        if click is not self._hovered:
+            self._hovered = click
             self.refresh()
 
-    def _key_at(self, event: events.MouseEvent) -> Click | str:
+    def _click_at(self, event: events.MouseEvent) -> Click | None:
         x, y = event.get_content_offset_capture(self)
         for span in self._line(y):
             x -= cell_len(span.text)
             if x < 0:
-                return span.click or span.key
-        return ""
+                return span.click
+        return None

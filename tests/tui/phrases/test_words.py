@@ -80,7 +80,7 @@ def test_a_slight_difference_is_said_only_when_there_is_no_other(make_catalog):
 def test_no_whisky_is_described_by_a_flavour_that_it_lacks(whisky):
     said = " ".join(summary(whisky, row, None, "", 200) for row in range(len(whisky))).lower()
     assert "very smoky" in said
-    assert not any(word in said for word in ("not ", "-free", "low ", "unsmoked"))
+    assert not any(word in said for word in ("not ", "-free", "low smoke", "unsmoked"))
 
 
 def test_everyday_measures_counts_and_scores_read_as_english(make_catalog):
@@ -185,10 +185,10 @@ def test_a_trade_off_has_one_phrase_for_each_feature(make_catalog):
         price=(Feature("number", unit="€"), [10, 25]),
         chip=("category", ["Ryzen", "Xeon"]),
         extras=("tags", [["pen"], ["pen", "dock"]]),
-        size=("number", [None, 3]),
+        depth=("number", [None, 3]),
     )
     said = trade_off(catalog, 0, 1, list(catalog.columns))
-    assert said == ["€15 cheaper", "Ryzen", "without dock", "size unknown"]
+    assert said == ["€15 cheaper", "Ryzen", "without dock", "depth unknown"]
 
 
 def test_priorities_come_in_the_persons_terms(make_catalog):

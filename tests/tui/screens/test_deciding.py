@@ -89,6 +89,9 @@ async def test_two_people_end_on_a_joint_ranking_that_honours_a_never(play, lapt
         await player.press("x", "1", "a", "1")
         anns = player.session.display.choice
         await player.press("p", *"Bo", "enter")
+        while player.session.options.user != "Bo":
+            await player.settle()
+        await player.settle()
         assert "Bo's turn" in player.text
         assert "price: under €1,100" in player.text
         await player.press("1", "a")
@@ -103,7 +106,7 @@ async def test_two_people_end_on_a_joint_ranking_that_honours_a_never(play, lapt
 async def test_a_forgotten_session_says_so(play, pickwise, keys):
     async with play(user="Ann") as player:
         await player.press("1")
-        assert pickwise("forget", "--user", "Ann", "--yes").status == 0
+        assert pickwise("forget", "Ann").status == 0
         await player.press(*keys)
         assert "was not saved" in player.text
 
