@@ -16,7 +16,6 @@ Action = Literal[
     "start", "pick", "prefer", "rate", "tie", "skip", "none", "critique",
     "undo", "accept", "mode", "focus", "steer", "dismiss", "had", "restore",
 ]  # fmt: skip
-SETTING_ASIDE: tuple[Action, ...] = ("dismiss", "had")
 # "profile" only takes back what was set aside, from outside any dialog.
 Origin = Literal["person", "kiosk", "study", "simulated", "profile"]
 CrowdScope = Literal["all", "imported", "none"]

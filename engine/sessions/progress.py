@@ -69,6 +69,7 @@ class Progress:
     rated_here: frozenset[str] = frozenset()  # on the display that is up
     leader: int | None = None  # the latest winner that find mode has not turned down
     cycle: int = 1
+    answers: int = 0  # that stand
 
     @classmethod
     def at_start(
@@ -119,7 +120,7 @@ class Progress:
         if answer.action == "prefer":
             pair = frozenset(catalog.rows[item] for item in (answer.item, answer.over) if item)
             changes["asked"] = self.asked | {pair}
-        return replace(self, **changes)
+        return replace(self, answers=self.answers + 1, **changes)
 
 
 def evidence_from(

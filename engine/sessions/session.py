@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 
 from catalog.arrays import Floats, Ints, Mask, largest
 from catalog.errors import UserError
@@ -14,15 +14,14 @@ from catalog.model import Catalog
 from engine.crowd.opinions import Crowd
 from engine.evidence import Context, Direction, Evidence, Mode
 from engine.sessions.answers import checked_answer
-from engine.sessions.log import SETTING_ASIDE, Answer, Display, Header, Options, Origin, Step
+from engine.sessions.dealer import Dealer
+from engine.sessions.log import Answer, Display, Header, Options, Origin, Step
 from engine.sessions.progress import Progress, Scope
 from engine.sessions.scope import checked, options_from
-from engine.strategies import DEFAULT, strategy_class
-from engine.strategies.protocol import Card, Insight, Phase, Setting, Strategy, Turn
+from engine.strategies import DEFAULT
+from engine.strategies.protocol import Insight, Setting
 
 Save = Callable[[Header, Step], None]
-
-_SCOPES_KEPT = 3  # with their strategies, so that undoing a change of scope is instant
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,18 @@ class Background:
     past: Sequence[Evidence] = ()
     set_aside: Mapping[str, Answer] = field(default_factory=dict)
     last_shown: Sequence[int] = ()
+
+    def setting(self, catalog: Catalog, scope: Scope) -> Setting:
+        return Setting(
+            catalog=catalog,
+            eligible=scope.eligible(catalog),
+            crowd=self.crowd,
+            context=scope.options.context,
+            traits=scope.options.traits,
+            past=self.past,
+            opened_in=scope.options.mode,
+            last_shown=self.last_shown,
+        )
 
 
 @dataclass(frozen=True)
@@ -64,10 +75,9 @@ class Session:
         self.steps: list[Step] = []
         self.background = background or Background(Crowd(catalog))
         self.earlier_turns: Sequence[Session] = ()  # of the others, when people decide together
-        self._chosen = strategy_class(self.options.strategy)
+        self._dealer = Dealer(catalog, self.options, partial(self.background.setting, catalog))
         self._save = save
         self._frames: list[_Frame] = []  # one for each step that still stands
-        self._scopes: dict[Scope, tuple[Setting, dict[str, Strategy]]] = {}  # latest use last
         self._insights: dict[int, Insight | None] = {}  # by step number
         for step in steps:
             self._take(step, self._progress_after(step.answer))
@@ -102,21 +112,21 @@ class Session:
 
     @property
     def evidence(self) -> Sequence[Evidence]:
-        return self._frames[-1].progress.evidence
+        return self._progress.evidence
 
     @property
     def eligible(self) -> Mask:
-        return self._within(self._frames[-1].progress.scope)[0].eligible
+        return self._dealer.setting(self._progress).eligible
 
     @property
     def wanted(self) -> Options:
         """The options with the limits, wishes, goal and context that are in force now."""
-        return self._frames[-1].progress.scope.options
+        return self._progress.scope.options
 
     @property
     def set_aside(self) -> Mapping[str, Answer]:
         """The `dismiss` or `had` that keeps each item out, from this session or its profile."""
-        return self._frames[-1].progress.scope.set_aside
+        return self._progress.scope.set_aside
 
     @property
     def context(self) -> Context:
@@ -137,7 +147,7 @@ class Session:
 
     def strategy_name(self, mode: Mode) -> str:
         """The chosen strategy, or the default in a mode that it does not have."""
-        return self.options.strategy if mode in self._chosen.modes else DEFAULT
+        return self._dealer.strategy_name(mode)
 
     def answer(self, answer: Answer, seconds: float | None = None) -> Display:
         """Record an answer and give the next display. `seconds` overrides the session's clock."""
@@ -189,7 +199,7 @@ class Session:
     def scores(self) -> tuple[Ints, Floats]:
         """The eligible rows and the score of each. The choice's is infinite."""
         ranked = self.eligible.copy()
-        strategy = self._strategy(self._frames[-1].progress, self.display.mode)
+        strategy = self._dealer.strategy(self._progress, self.display.mode)
         scores = strategy.scores(self.evidence).astype(float)
         if self.display.choice is not None:  # a later session may have set it aside
             choice = self.catalog.row(self.display.choice)
@@ -206,21 +216,20 @@ class Session:
         """What was learned so far, or from the first `steps` that stand. Not all strategies say."""
         frame = self._frames[-1 if steps is None else steps - 1]
         if frame.step.number not in self._insights:
-            strategy = self._strategy(frame.progress, frame.step.display.mode)
+            strategy = self._dealer.strategy(frame.progress, frame.step.display.mode)
             self._insights[frame.step.number] = strategy.insight(frame.progress.evidence)
         return self._insights[frame.step.number]
 
     def _advance(self, answer: Answer, seconds: float | None) -> None:
-        progress = self._progress_after(answer)
-        undoing = answer.action == "undo"
-        step = Step(
-            number=len(self.steps),
-            answer=answer,
-            display=self._frames[-2].step.display if undoing else self._next(answer, progress),
-            context=dict(self.context if self._frames else self.options.context),
-            seconds=seconds,
-            undoes=self._frames[-1].step.number if undoing else None,
-        )
+        progress, undoes = self._progress_after(answer), None
+        if not self._frames:
+            display = self._dealer.first(progress)
+        elif answer.action == "undo":
+            display, undoes = self._frames[-2].step.display, self._frames[-1].step.number
+        else:
+            display = self._dealer.after(self.display, self._progress, answer, progress)
+        context = dict(self.context if self._frames else self.options.context)
+        step = Step(len(self.steps), answer, display, context, seconds, undoes)
         if self._save:
             self._save(self.header, step)
         self._take(step, progress)
@@ -232,106 +241,11 @@ class Session:
         else:
             self._frames.pop()
 
+    @property
+    def _progress(self) -> Progress:
+        return self._frames[-1].progress
+
     def _progress_after(self, answer: Answer) -> Progress:
         if not self._frames:
             return Progress.at_start(self.catalog, self.options, self.background.set_aside)
-        return self._frames[-1].progress.after(self.catalog, self.display, answer)
-
-    def _next(self, answer: Answer, progress: Progress) -> Display:
-        if not self._frames:
-            return self._draw(progress, self.options.mode, "start")
-        display, before = self.display, self._frames[-1].progress
-        if answer.action == "accept":
-            if not self.eligible[self.catalog.row(answer.item or "")]:
-                raise UserError(f"{answer.item!r} is outside the limits. Accept another item.")
-            return replace(display, done=True, choice=answer.item)
-        if answer.action in ("focus", "steer") or answer.mode not in (None, display.mode):
-            return self._draw(progress, answer.mode or display.mode, display.phase)
-        if answer.action in SETTING_ASIDE and answer.item in display.shown:
-            if display.mode == "find":
-                return self._replace_card(progress, display.shown.index(answer.item))
-            return self._draw(progress, display.mode, display.phase)
-        if answer.action == "restore" and display.done:
-            return self._draw(progress, display.mode, display.phase)
-        if progress.cycle == before.cycle:
-            self._within(progress.scope)  # refuses to set the last item aside
-            return display
-        is_new_pick = progress.leader not in (None, before.leader)
-        carries = self._strategy(progress, display.mode).carries
-        refining = is_new_pick or (answer.item is not None and not carries)
-        return self._draw(progress, display.mode, "refine" if refining else "refocus")
-
-    def _draw(self, progress: Progress, mode: Mode, phase: Phase) -> Display:
-        turn = self._turn(progress, mode, phase)
-        cards = self._select(progress, turn)
-        done = not cards
-        cards = [cards[at] for at in turn.rng.permutation(len(cards))]
-        carried = None
-        if turn.carried is not None:
-            carried, were = self.catalog.ids[turn.carried], self.display.shown
-            place = were.index(carried) if carried in were else 0
-            cards.insert(place, Card(turn.carried, "carried"))
-        shown = tuple(self.catalog.ids[card.row] for card in cards)
-        reasons = tuple(card.reason for card in cards)
-        return Display(mode, progress.cycle, phase, shown, reasons, carried, done)
-
-    def _replace_card(self, progress: Progress, place: int) -> Display:
-        """The display with one new card, or one fewer if none is left. The others stay put."""
-        display = self.display
-        rows = list(map(self.catalog.row, display.shown))
-        turn = self._turn(progress, "find", display.phase, staying=rows)
-        cards = list(map(Card, rows, display.reasons))
-        cards[place : place + 1] = self._select(progress, turn)
-        carried = None if display.shown[place] == display.carried else display.carried
-        return replace(
-            display,
-            shown=tuple(self.catalog.ids[card.row] for card in cards),
-            reasons=tuple(card.reason for card in cards),
-            carried=carried,
-            done=len(cards) == (carried is not None),
-        )
-
-    def _turn(
-        self, progress: Progress, mode: Mode, phase: Phase, staying: Sequence[int] = ()
-    ) -> Turn:
-        available = self._within(progress.scope)[0].eligible.copy()
-        leader, carried, count = progress.leader, None, 2
-        if mode == "find":
-            if self._strategy(progress, mode).carries and leader is not None and available[leader]:
-                carried = leader
-                available[carried] = False
-            available[[*progress.seen, *staying]] = False
-            count = 1 if staying else self.options.k - (carried is not None)
-        rng = np.random.default_rng([(self.options.seed or 0) % 2**64, len(self._frames)])
-        return Turn(mode, phase, count, carried, available, progress.asked, rng)
-
-    def _select(self, progress: Progress, turn: Turn) -> list[Card]:
-        strategy = self._strategy(progress, turn.mode)
-        return strategy.select(progress.evidence, turn) if turn.available.any() else []
-
-    def _strategy(self, progress: Progress, mode: Mode) -> Strategy:
-        (setting, strategies), name = self._within(progress.scope), self.strategy_name(mode)
-        if name not in strategies:
-            kind = self._chosen if name == self.options.strategy else strategy_class(name)
-            strategies[name] = kind(setting)
-        return strategies[name]
-
-    def _within(self, scope: Scope) -> tuple[Setting, dict[str, Strategy]]:
-        """A scope's setting, and the strategies made for it so far."""
-        is_kept = scope in self._scopes
-        self._scopes[scope] = self._scopes.pop(scope) if is_kept else (self._setting(scope), {})
-        if len(self._scopes) > _SCOPES_KEPT:
-            del self._scopes[next(iter(self._scopes))]
-        return self._scopes[scope]
-
-    def _setting(self, scope: Scope) -> Setting:
-        return Setting(
-            self.catalog,
-            scope.eligible(self.catalog),
-            self.background.crowd,
-            scope.options.context,
-            self.options.traits,
-            self.background.past,
-            self.options.mode,
-            self.background.last_shown,
-        )
+        return self._progress.after(self.catalog, self.display, answer)

@@ -19,6 +19,7 @@ from engine.evidence import Evidence, Mode
 from engine.strategies.protocol import Card, Insight, Reason, Setting, Strategy, Turn
 
 _GROUP = "pickwise.strategies"
+_REASONS = [reason for reason in get_args(Reason) if reason != "carried"]  # the session gives that
 
 
 def names_a_file(name: str) -> bool:
@@ -95,8 +96,8 @@ class _Guard(Strategy):
             if not (isinstance(row, int | np.integer) and 0 <= row < self._size and available[row]):
                 raise _fault(self.name, f"chose row {row} twice, or outside turn.available")
             available[row] = False
-            if reason not in get_args(Reason):
-                raise unknown(f"reason from the strategy {self.name}:", reason, get_args(Reason))
+            if reason not in _REASONS:
+                raise unknown(f"reason from the strategy {self.name}:", reason, _REASONS)
         if len(cards) > turn.count:
             raise _fault(self.name, f"chose {len(cards)} cards where turn.count is {turn.count}")
         return [Card(int(row), reason) for row, reason in cards]

@@ -8,13 +8,13 @@ from catalog.similarity import between
 from engine.strategies.protocol import Card, Turn
 
 _POOL_PER_CARD = 6
-_PULL_OF_FAME = 18.0  # in log odds, between the best and the least known
+_PROMINENCE_WEIGHT = 18.0  # in log odds, between the best and the least known
 
 
 def varied(catalog: Catalog, turn: Turn) -> list[Card]:
     """Draw a pool that favours well-known items, then take those least like each other."""
     rows = np.flatnonzero(turn.available)
-    draw = _PULL_OF_FAME * catalog.prominence[rows] + turn.rng.gumbel(size=len(rows))
+    draw = _PROMINENCE_WEIGHT * catalog.prominence[rows] + turn.rng.gumbel(size=len(rows))
     pool = rows[largest(draw, _POOL_PER_CARD * turn.count)]
     alike = between(catalog, pool, pool)
     chosen: list[int] = []

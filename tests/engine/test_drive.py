@@ -37,6 +37,45 @@ def test_a_whole_dialog(ask, whisky):
     assert ask({"do": "accept", "item": pick})["done"]
 
 
+def test_steering_and_setting_aside(ask):
+    ask(START | {"user": "ann", "only": ["age<=15"], "query": {"price": "low"}})
+    ask({"do": "dismiss", "item": "oban-14"})
+    ask({"do": "had", "item": "talisker-10", "stars": 4})
+    ask({"do": "steer", "only": ["age<=14"]})
+    state = ask({"do": "insight"})
+    assert (state["only"], state["query"]) == (["age<=14"], {"price": "low"})
+    assert {"good_enough", "priorities"} < state["insight"].keys()
+    assert state["set_aside"][1] == {"do": "had", "item": "talisker-10", "stars": 4}
+    ask(START | {"user": "ann"})
+    assert not {"oban-14", "talisker-10"} & set(ask({"do": "ranking"})["ranking"])
+    ask({"do": "restore", "item": "oban-14"})
+    assert "oban-14" in ask({"do": "ranking"})["ranking"]
+
+
+def test_deciding_together(ask):
+    among = ["oban-14", "talisker-10", "ardbeg-10"]
+    first = ask(START | {"mode": "compare", "among": among})
+    assert first["questions_left"] == 3
+    ask({"do": "accept", "item": "oban-14"})
+    assert [entry["role"] for entry in ask({"do": "shortlist"})["ranking"]][:2] == [
+        "choice",
+        "runner-up",
+    ]
+    second = ask({"do": "next", "user": "Bob"})
+    ask({"do": "dismiss", "item": "oban-14"})
+    joint = ask({"do": "results"})
+    assert sorted(result["id"] for result in joint["ranking"]) == ["ardbeg-10", "talisker-10"]
+    assert ask({"do": "results", "sessions": [first["session"], second["session"]]}) == joint
+    assert len(ask({"do": "results", "sessions": [first["session"]], "top": 1})["ranking"]) == 1
+
+
+@pytest.mark.parametrize("action", ["bookmark", "dismiss", "accept"])
+def test_an_answer_after_forget_gets_one_line(ask, pickwise, action):
+    ask(START | {"user": "ann"})
+    assert pickwise("forget", "--user", "ann", "--yes").status == 0
+    assert "erased" in ask({"do": action, "item": "oban-14"})["error"]
+
+
 def test_a_session_that_does_not_learn_affects_no_other(ask):
     def dialog(**options):
         states = [ask(START | {"user": "ann", **options})]
@@ -93,7 +132,7 @@ def test_every_line_gets_exactly_one_reply(workspace, monkeypatch):
 
 
 _WORDS = ["whisky", "south-tyrol", "talisker-10", "oban-14", "compare", "smoke", "less", "age<3"]
-_FIELDS = [*Options.__struct_fields__, *Answer.__struct_fields__[1:], "catalog", "top"]
+_FIELDS = [*Options.__struct_fields__, *Answer.__struct_fields__[1:], "catalog", "top", "sessions"]
 _VALUES = st.recursive(
     st.sampled_from(_WORDS) | st.integers() | st.floats() | st.text(max_size=4) | st.booleans(),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(_WORDS), inner),
@@ -108,7 +147,7 @@ _VALUES = st.recursive(
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 @given(
-    st.sampled_from(["start", "start", "pick", "rate", "prefer", "critique", "focus", "ranking"]),
+    st.sampled_from(["start", "start", *drive._COMMANDS]),
     st.dictionaries(st.sampled_from(_FIELDS), _VALUES, max_size=2),
 )
 def test_any_request_gets_a_state_or_an_error(ask, command, fields):

@@ -73,6 +73,14 @@ class Restarts(RuleBasedStateMachine):
     def focus(self, goal):
         self.give(Answer("focus", goal=goal))
 
+    @rule(action=st.sampled_from(["dismiss", "had", "restore"]), place=places, item=items)
+    def set_aside(self, action, place, item):
+        self.give(Answer(action, self.card(place) if place else item))
+
+    @rule(only=st.sampled_from([(), ("effort=easy",)]), end=st.sampled_from([None, "low", "high"]))
+    def steer(self, only, end):
+        self.give(Answer("steer", only=only, query={"effort": end}))
+
     @rule()
     def restart(self):
         path = self.stores[1].database.path

@@ -1,6 +1,7 @@
 import pytest
 from click.shell_completion import ShellComplete
 
+from tui.commands import play
 from tui.commands.main import cli
 
 
@@ -20,6 +21,10 @@ from tui.commands.main import cli
         (["compare", "south-tyrol", "--context", "companion=dog"], "Unknown companion"),
         (["compare", "south-tyrol", "--goal", "picnic"], "Unknown goal"),
         (["find", "--seed", "9" * 19], "at most 18 digits"),
+        (["find", "--want", "region=low"], "region has no low end"),
+        (["find", "--user", "Ann", "--user", "Bob"], "pickwise join"),
+        (["history", "--user", "Ann", "--user", "Bob"], "takes one name"),
+        (["resume", "-s", "adaptive"], "FILE.py:CLASS"),
         (["resume"], "no session to resume"),
     ],
 )
@@ -28,6 +33,30 @@ def test_a_mistake_is_one_line_and_starts_nothing(pickwise, workspace, arguments
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert said in err
     assert workspace.sessions.history() == []
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The sessions that the app would have been opened on, each with its parting words."""
+    sessions = []
+    monkeypatch.setattr(play, "need_terminal", lambda: None)
+    monkeypatch.setattr(play, "_play", lambda w, s: sessions.append((s, play._farewell(w, s))))
+    return sessions
+
+
+def test_no_learn_and_a_wish_for_an_end_reach_the_session(pickwise, opened):
+    pickwise("compare", "--no-learn", "--want", "price=low", "-s", "Gamma")
+    options = opened[0][0].options
+    assert (options.learn, options.query, options.strategy) == (False, {"price": "low"}, "gamma")
+
+
+def test_join_takes_over_the_limits_and_ends_on_the_joint_ranking(pickwise, opened):
+    pickwise("find", "--only", "age<=12", "--user", "Ann")
+    pickwise("join", "--user", "Bob")
+    pickwise("join", *(session.id for session, _ in opened))
+    last, farewell = opened[-1]
+    assert (last.options.only, last.options.user) == (("age<=12",), None)
+    assert farewell.endswith(f"pickwise results {' '.join(session.id for session, _ in opened)}")
 
 
 def completions(*words):
