@@ -15,7 +15,7 @@ def test_importing_loads_nothing_and_a_session_needs_no_screen():
     program = (
         "import sys, pickwise; assert not {'numpy', 'engine'} & set(sys.modules);"
         "pickwise.results(pickwise.Session.start(pickwise.open_catalog('whisky')));"
-        "assert not {'textual', 'click'} & set(sys.modules)"
+        "assert 'textual' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 

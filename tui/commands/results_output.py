@@ -18,7 +18,7 @@ from catalog.text import plain
 from engine.sessions.results import Result, Results, Shortlisted
 from tui.commands.catalog_output import utf8_stdout
 from tui.commands.output import print_json, print_table
-from tui.phrases.items import capital, listed, value
+from tui.phrases.items import listed, title, value
 
 _GLUE = "\N{NO-BREAK SPACE}"
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]")
@@ -123,7 +123,7 @@ def _people(results: Results) -> list[str]:
 
 
 def _fact_headers(catalog: Catalog, results: Results) -> list[str]:
-    return [*_people(results), *(capital(catalog.columns[name].label) for name in results.columns)]
+    return [*_people(results), *(title(catalog.columns[name]) for name in results.columns)]
 
 
 def _facts(catalog: Catalog, results: Results, result: Result) -> list[object]:

@@ -9,8 +9,8 @@ from engine.sessions.ranking import Ranked
 from engine.sessions.results import Results, results_of, voices
 from engine.sessions.session import Session
 from engine.sessions.shortlist import Preferences, TradeOff
-from tui.phrases import progress
-from tui.phrases.items import listed, stated
+from tui.phrases import captions, progress
+from tui.phrases.items import listed
 
 _EXPLAINED = 2000  # items
 _MOST_PHRASES = 3
@@ -62,13 +62,8 @@ def _records(session: Session, rows: Sequence[int]) -> list[str]:
 def _against(catalog: Catalog, row: int, first: int, trade_off: TradeOff) -> str:
     labels = ("Gains", "Loses", "Differs")
     said = [
-        f"{label}: {', '.join(_phrases(catalog, row, first, features[:_MOST_PHRASES]))}."
+        f"{label}: {', '.join(captions.trade_off(catalog, row, first, features[:_MOST_PHRASES]))}."
         for label, features in zip(labels, trade_off, strict=True)
         if features
     ]
     return " ".join(said[:2]) or "The same as the first in all that is compared."
-
-
-def _phrases(catalog: Catalog, row: int, first: int, features: Sequence[str]) -> list[str]:
-    columns = (catalog.columns[name] for name in features)
-    return [stated(c, c.cells[row]) for c in columns if c.cells[row] is not None]
