@@ -1,13 +1,14 @@
 """Groups of four real raters decide together: how happy is the least happy of them?
 
-A group's items are those that all four rated. Each member answers some pairs from their own ratings,
-with no crowd, and each rule turns the four sessions into one choice. A member's happiness is the
-share of the other items that they rated below the choice, with ties as half.
+A group's items are those that all four rated. Each member answers some pairs from their own
+ratings, with no crowd, and each rule turns the four sessions into one choice. A member's happiness
+is the share of the other items that they rated below the choice, with ties as half.
 """
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.stats import rankdata
 
 from benchmarks.data_sets import open_with_opinions, parser_with_data
 from benchmarks.dialogs import print_markdown
@@ -19,7 +20,7 @@ from engine.lab.intervals import mean_interval
 from engine.sessions.ranking import joint_ranks, ranks
 from engine.sessions.session import Session
 
-DATA_SETS = ("whisky-ratings", "sts", "mexico-restaurants", "car-pairs")
+DATA_SETS = ("whisky-ratings", "sts", "car-pairs")
 QUESTIONS = (5, 15)
 _SIZE = 4
 _FEWEST_ITEMS = 6
@@ -62,8 +63,8 @@ def winners(sessions: Sequence[Session]) -> dict[str, Floats]:
     merits = {
         "Pickwise": -joint,
         "Averaging": ((scores - scores.mean(axis=1, keepdims=True)) / spread).mean(axis=0),
-        "Borda": -np.sum(own, axis=0),
-        "Worst place": -np.max(own, axis=0),
+        "Borda": -rankdata(own, axis=1).sum(axis=0),
+        "Worst place": -rankdata(own, axis=1).max(axis=0),
         "Blind": np.zeros(len(rows)),
     }
     return {rule: (m == m.max()) / (m == m.max()).sum() for rule, m in merits.items()}
@@ -98,7 +99,7 @@ def main() -> None:
         raters = list(Panel(opinions, catalog, _FEWEST_ITEMS).shuffled(rng))
         groups = zip(range(given.groups), draw_groups(raters, rng), strict=False)
         played = [list(decide(catalog, group, given.seed + n)) for n, group in groups]
-        for stage, questions in enumerate(QUESTIONS if played else ()):
+        for stage, questions in enumerate(QUESTIONS):
             rules = {r: np.array([each[stage][r] for each in played]) for r in played[0][stage]}
             leads = (rules["Pickwise"][:, 0] - rules[r][:, 0] for r in ("Averaging", "Borda"))
             means = ("{:.2f} ({:.2f})".format(*values.mean(axis=0)) for values in rules.values())
