@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from rich.console import Console, RenderableType
 from textual import events
+from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from catalog.errors import UserError
@@ -53,6 +54,9 @@ class Kiosk:
 
 
 class KioskApp(BaseApp):
+    # Textual's own has a tooltip, which the help would show to visitors.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", show=False, priority=True)]
+
     def __init__(self, kiosk: Kiosk) -> None:
         super().__init__()
         self.css_path.append(Path(__file__).with_name("kiosk.tcss"))

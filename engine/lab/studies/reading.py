@@ -45,6 +45,10 @@ def load_study(workspace: Workspace, path: Path) -> LoadedStudy:
             if (reference := arm.catalog or study.catalog) not in opened:
                 beside = path.parent / reference
                 is_file = bool(beside.suffix) and beside.is_file()
+                if is_file and beside.with_suffix(".toml") == path:
+                    raise UserError(
+                        f"A file of this name would describe {reference}. Rename the study's file."
+                    )
                 opened[reference] = workspace.catalogs.open(str(beside) if is_file else reference)
             catalogs[arm.name] = opened[reference]
             with within(f"arm {arm.name!r}"):

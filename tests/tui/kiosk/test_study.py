@@ -210,3 +210,35 @@ async def test_a_page_that_cannot_be_opened_is_retried_without_answering_it(
         await visitor.press("enter")
         assert "Your participant code" in visitor.text
     assert [person.position for person in participants(workspace)] == [1]
+
+
+async def test_a_crossover_with_choices_and_text_until_its_target(study, workspace):
+    part = ("enter", "1", "f", "enter", *"3" * 10, "enter", *"2" * 6, "enter")
+    async with study("crossover", {"target = 36": "target = 1"}) as visitor:
+        await visitor.press("enter", "y", "enter", "2", "enter")
+        assert "This study is for adults" in visitor.text
+        await visitor.press("enter", "enter", "y", "enter", "1", "1", "4", "1", "right", "space")
+        await visitor.press("enter", *part)
+        assert "Part 2 of 2" in visitor.text
+        await visitor.press(*part, "2")
+        for key in (
+            "[",
+            "b",
+            "]",
+            "i",
+            "1",
+            "1",
+            "up",
+            "down",
+            "é",
+            "enter",
+        ):  # as fast as a scanner
+            visitor.send(events.Key(key, key if len(key) == 1 else None), 0.01)
+            if key in ("up", "down"):
+                await visitor.settle()
+        await visitor.until("All done")
+        await visitor.press("enter", "enter")
+        assert "all the participants that it needs" in visitor.text
+    _, person = participants(workspace)
+    assert answers(person)["background"]["sources"] == ["Reviews", "Price"]
+    assert answers(person)["closing"]["comments"] == ["[b]i11é"]

@@ -20,6 +20,15 @@ def actions(workspace):
     ]
 
 
+async def demo_ends(visitor):
+    await visitor.until("A demo is playing")
+    session = visitor.session
+    async with asyncio.timeout(30):
+        while session.display.choice is None:
+            await visitor.pilot.pause(0.01)
+    return session.display.choice
+
+
 async def test_one_key_a_result_and_a_clean_slate(walk_up, workspace):
     async with walk_up(k=4) as visitor:
         assert WAITING in visitor.text
@@ -43,8 +52,7 @@ async def test_one_key_a_result_and_a_clean_slate(walk_up, workspace):
 @pytest.mark.parametrize("mode", ["find", "compare"])
 async def test_the_demo_loops_stores_nothing_and_yields_to_a_key(walk_up, workspace, mode):
     async with walk_up(title_seconds=0.05, demo_speed=60, mode=mode) as visitor:
-        await visitor.until("A demo is playing")
-        await visitor.until("Your choice")
+        await demo_ends(visitor)
         visitor.app.kiosk.host.demo_speed = 0.01
         await visitor.until("No need to describe")
         assert origins(workspace) == []
@@ -60,8 +68,7 @@ async def test_the_demo_plays_on_a_tiny_catalog(walk_up, make_catalog, size, str
     mode = "compare" if strategy == "camf" else "find"
     options = {"title_seconds": 0, "demo_speed": 30, "mode": mode, "strategy": strategy}
     async with walk_up(catalog, **options) as visitor:
-        await visitor.until("Your choice")
-        assert visitor.session.display.choice in catalog.ids
+        assert await demo_ends(visitor) in catalog.ids
 
 
 async def test_idle_warns_then_resets_and_keeps_the_answers(walk_up, workspace):

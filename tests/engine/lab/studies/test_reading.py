@@ -132,3 +132,11 @@ def test_any_value_anywhere_is_refused_or_runs(pickwise, tmp_path):
         assert err.count("\n") == status
         statuses.add(status)
     assert statuses == {0, 1}
+
+
+def test_a_study_that_would_be_taken_for_its_spreadsheets_description_is_told(
+    workspace, study_file, tmp_path
+):
+    (tmp_path / "lab.csv").write_text("name,price\nAssam,3\nSencha,5\n")
+    with pytest.raises(UserError, match="Rename the study's file"):
+        load_study(workspace, study_file(('catalog = "south-tyrol"', 'catalog = "lab.csv"')))
