@@ -55,6 +55,7 @@ class Preview(Dialog[Catalog]):
         #detail { height: 2; margin-top: 1; }
         #notes { max-height: 12vh; }
         Bar { width: 1fr; }
+        #content { padding: 0 1; }
         &.-short DataTable { max-height: 50vh; }
         .hidden, &.-short #detail, &.-short #notes { display: none; }
     }
