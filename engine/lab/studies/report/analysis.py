@@ -21,9 +21,9 @@ from engine.lab.studies.report.findings import (
     Interaction,
     OrderEffect,
     Points,
+    QuestionnaireUsed,
     Reliability,
-    Report,
-    Wording,
+    StudyReport,
 )
 from engine.lab.studies.report.statistics import FEWEST, correct, mann_whitney, summary, t_test
 from engine.lab.studies.steps.survey import Survey
@@ -34,7 +34,7 @@ SIMULATED = "SIMULATED PILOT: no real person gave these answers, and they are ev
 
 def analyse(
     workspace: Workspace, study: Study, simulated: bool = False, versions: Sequence[str] = ()
-) -> Report:
+) -> StudyReport:
     cohort = Cohort(workspace, study, simulated, versions)
     attendance = _attendance(cohort)
     repeats = _repeats(cohort)
@@ -42,7 +42,7 @@ def analyse(
     notes += _notes(cohort, study, attendance)
     if not cohort.versions and workspace.studies.head_counts(study.name, simulated=True):
         notes.append("A simulated pilot is stored. Add --simulated to see it.")
-    return Report(
+    return StudyReport(
         study=study.name,
         title=[*cohort.designs.values()][-1].title,
         simulated=simulated,
@@ -299,10 +299,10 @@ def _reliability(cohort: Cohort) -> Iterator[Reliability]:
                     yield Reliability(step, label, trait, arm, len(own), len(table), alpha)
 
 
-def _wording(cohort: Cohort) -> list[Wording]:
+def _wording(cohort: Cohort) -> list[QuestionnaireUsed]:
     used: dict[Questionnaire, list[str]] = defaultdict(list)
     for version, study in cohort.designs.items():
         names = (step.questionnaire for step in study.steps if isinstance(step, Survey))
         for name in dict.fromkeys(names):
             used[study.questionnaires[name]].append(version)
-    return [Wording(versions, asked) for asked, versions in used.items() if cohort.people]
+    return [QuestionnaireUsed(versions, asked) for asked, versions in used.items() if cohort.people]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.lab.studies.report.statistics import Interval, Summary, Test
+from engine.lab.studies.report.statistics import Descriptives, Interval, Test
 
 _NOTHING = "–"
 
 
 @dataclass(frozen=True)
-class Number:
+class Numeral:
     text: str = _NOTHING
     value: float | None = None
     low: float | None = None
@@ -19,7 +19,7 @@ class Number:
         return self.text
 
 
-Cell = str | Number
+Cell = str | Numeral
 
 
 @dataclass(frozen=True)
@@ -41,39 +41,39 @@ class ReportTable:
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers."""
         columns = zip(*self.rows, strict=True)
-        return [any(isinstance(cell, Number) for cell in column) for column in columns]
+        return [any(isinstance(cell, Numeral) for cell in column) for column in columns]
 
 
-def number(value: float | None, digits: int = 2) -> Number:
-    return Number() if value is None else Number(f"{value:z.{digits}f}", value)
+def number(value: float | None, digits: int = 2) -> Numeral:
+    return Numeral() if value is None else Numeral(f"{value:z.{digits}f}", value)
 
 
-def count(value: int) -> Number:
+def count(value: int) -> Numeral:
     return number(value, 0)
 
 
-def interval(found: Interval | None, digits: int = 2) -> Number:
+def interval(found: Interval | None, digits: int = 2) -> Numeral:
     if found is None or found.low is None:
         return number(found.value if found else None, digits)
     ends = found.value, found.low, found.high
-    return Number("{} ({}, {})".format(*(number(end, digits) for end in ends)), *ends)
+    return Numeral("{} ({}, {})".format(*(number(end, digits) for end in ends)), *ends)
 
 
-def mean(found: Summary, digits: int) -> Number:
+def mean(found: Descriptives, digits: int) -> Numeral:
     if found.mean is None:
-        return Number()
+        return Numeral()
     return interval(Interval(found.mean, found.low, found.high), digits)
 
 
-def percent_change(before: Summary, after: Summary) -> Number:
+def percent_change(before: Descriptives, after: Descriptives) -> Numeral:
     if not before.mean or after.mean is None:
-        return Number()
+        return Numeral()
     percent = 100 * (after.mean / before.mean - 1)
-    return Number(f"{percent:+z.1f}", percent)
+    return Numeral(f"{percent:+z.1f}", percent)
 
 
-def p_value(p: float, mark: str = "") -> Number:
-    return Number(("<0.001" if p < 0.001 else f"{p:.3f}") + mark, p)
+def p_value(p: float, mark: str = "") -> Numeral:
+    return Numeral(("<0.001" if p < 0.001 else f"{p:.3f}") + mark, p)
 
 
 def p_values(test: Test | None) -> tuple[Cell, Cell]:
@@ -81,5 +81,5 @@ def p_values(test: Test | None) -> tuple[Cell, Cell]:
     if test is None:
         return "", ""
     if test.p is None or test.p_holm is None:
-        return Number(test.note), Number()
+        return Numeral(test.note), Numeral()
     return p_value(test.p), p_value(test.p_holm, "*" if test.p_holm < 0.05 else "")

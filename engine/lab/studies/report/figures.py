@@ -16,8 +16,8 @@ from matplotlib.collections import LineCollection
 from catalog.text import plain
 from engine.lab.charts import COLOURS, Bars, Drawable
 from engine.lab.intervals import Estimate
-from engine.lab.studies.report.findings import NO_ARM, Compared, Points, Report
-from engine.lab.studies.report.statistics import Interval, Span, Summary
+from engine.lab.studies.report.findings import NO_ARM, Compared, Points, StudyReport
+from engine.lab.studies.report.statistics import Descriptives, Interval, Span
 from engine.lab.studies.report.tables import arm_name, trait_name
 
 _INK = "#1c2126"
@@ -30,7 +30,7 @@ class Swarm(NamedTuple):
     label: str
     colour: str
     points: Points
-    summary: Summary
+    summary: Descriptives
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Likert:
 _Figure = Bars | Swarms | Likert
 
 
-def figures(report: Report) -> dict[str, list[Drawable]]:
+def figures(report: StudyReport) -> dict[str, list[Drawable]]:
     """By the part of the report whose tables they go with."""
     found: defaultdict[str, list[Drawable]] = defaultdict(list)
     for kind in (_measures, _changes, _correlations, _statements):
@@ -130,7 +130,7 @@ def figures(report: Report) -> dict[str, list[Drawable]]:
     return found
 
 
-def _measures(report: Report) -> Iterator[tuple[str, _Figure]]:
+def _measures(report: StudyReport) -> Iterator[tuple[str, _Figure]]:
     marks = {row.step: row.benchmark for row in report.benchmarks}
     for row in report.measures:
         if row.tests or len(row.arms) == 1:
@@ -141,7 +141,7 @@ def _measures(report: Report) -> Iterator[tuple[str, _Figure]]:
             yield "measures", Swarms(row.label, swarms, row.span, marks.get(row.step))
 
 
-def _changes(report: Report) -> Iterator[tuple[str, _Figure]]:
+def _changes(report: StudyReport) -> Iterator[tuple[str, _Figure]]:
     for (label, first, second, span), rows in groupby(
         report.changes, lambda row: (row.label, row.first, row.second, row.span)
     ):
@@ -161,7 +161,7 @@ def _changes(report: Report) -> Iterator[tuple[str, _Figure]]:
         yield "changes", Swarms(f"{label}, from {first} to {second}", swarms, span)
 
 
-def _correlations(report: Report) -> Iterator[tuple[str, _Figure]]:
+def _correlations(report: StudyReport) -> Iterator[tuple[str, _Figure]]:
     for label, group in groupby(report.personality, lambda row: row.label):
         rho = {(row.arm, row.trait): row.correlation.effect for row in group}
         arms, traits = (list(dict.fromkeys(names)) for names in zip(*rho, strict=True))
@@ -174,14 +174,14 @@ def _correlations(report: Report) -> Iterator[tuple[str, _Figure]]:
             yield "correlations", Bars(title, names, series, size=(8.5, 3.2))
 
 
-def _statements(report: Report) -> Iterator[tuple[str, _Figure]]:
+def _statements(report: StudyReport) -> Iterator[tuple[str, _Figure]]:
     for (label, *_), rows in groupby(
         report.statements, lambda row: (row.label, row.scale, [*row.arms])
     ):
         yield f"statements {label}", Likert(f"{label}, by statement", list(rows))
 
 
-def _colour(report: Report, arm: str) -> str:
+def _colour(report: StudyReport, arm: str) -> str:
     return "0.4" if arm == NO_ARM else COLOURS[report.arms.index(arm) % len(COLOURS)]
 
 

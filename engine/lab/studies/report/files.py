@@ -8,16 +8,16 @@ from typing import Any
 from catalog.export import write_csv
 from catalog.text import folded
 from engine.lab.charts import save_figure
-from engine.lab.studies.report.cells import Number, ReportTable
+from engine.lab.studies.report.cells import Numeral, ReportTable
 from engine.lab.studies.report.figures import figures
-from engine.lab.studies.report.findings import Report
+from engine.lab.studies.report.findings import StudyReport
 from engine.lab.studies.report.latex import latex_document, latex_table
 from engine.lab.studies.report.tables import tables
 
 _LONGEST_NAME = 80
 
 
-def write_files(report: Report, folder: Path) -> None:
+def write_files(report: StudyReport, folder: Path) -> None:
     drawn = [figure for part in figures(report).values() for figure in part]
     listed = tables(report)
     figure_names = list(_names(report, "figure", (figure.title for figure in drawn)))
@@ -35,7 +35,7 @@ def write_files(report: Report, folder: Path) -> None:
     whole.write_text(latex_document(report, figure_names, table_names), encoding="utf-8")
 
 
-def _names(report: Report, kind: str, titles: Iterable[str]) -> Iterator[str]:
+def _names(report: StudyReport, kind: str, titles: Iterable[str]) -> Iterator[str]:
     """From the titles, so that a paper's references outlast more participants."""
     uses: Counter[str] = Counter()
     for title in titles:
@@ -49,6 +49,6 @@ def _columns(table: ReportTable) -> Iterator[list[Any]]:
     """Each under its header. Numbers are not rounded, and an interval's ends get columns too."""
     for header, cells in zip(table.headers, zip(*table.rows, strict=True), strict=True):
         yield [header, *(cell if isinstance(cell, str) else cell.value for cell in cells)]
-        if any(isinstance(cell, Number) and cell.low is not None for cell in cells):
+        if any(isinstance(cell, Numeral) and cell.low is not None for cell in cells):
             for end in ("low", "high"):
                 yield [f"{header} {end}", *(getattr(cell, end, None) for cell in cells)]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from engine.lab.studies.questionnaires import Questionnaire
-from engine.lab.studies.report.statistics import Interval, Span, Summary, Test
+from engine.lab.studies.report.statistics import Descriptives, Interval, Span, Test
 
 NO_ARM = ""  # stands for the arm at a step that belongs to none
 
@@ -21,9 +21,9 @@ class Compared(Struct):
     """A figure in each arm, and each later arm's test against the first."""
 
     step: str
-    measure: str  # in `Report.statements`, the statement's number
+    measure: str  # in `StudyReport.statements`, the statement's number
     label: str
-    arms: dict[str, Summary]
+    arms: dict[str, Descriptives]
     tests: dict[str, Test]
     paired_t: dict[str, Test]  # in a crossover
     points: dict[str, Points]
@@ -37,7 +37,7 @@ class Benchmark(Struct):
     label: str
     arm: str
     benchmark: float
-    score: Summary
+    score: Descriptives
     test: Test
 
 
@@ -48,8 +48,8 @@ class Change(Struct):
     arm: str
     first: str
     second: str
-    before: Summary
-    after: Summary
+    before: Descriptives
+    after: Descriptives
     paired_t: Test
     wilcoxon: Test
     points: tuple[Points, Points]
@@ -70,8 +70,8 @@ class OrderEffect(Struct):
     measure: str
     label: str
     arm: str
-    later: Summary  # of its lead over the first arm
-    earlier: Summary
+    later: Descriptives  # of its lead over the first arm
+    earlier: Descriptives
     period: Test  # of those leads, halved: the difference is what coming later adds
     carry_over: Test  # of each person's mean of the two arms
 
@@ -82,8 +82,8 @@ class ByTrait(Struct):
     trait: str
     arm: str
     median: float
-    low: Summary  # below the median
-    high: Summary
+    low: Descriptives  # below the median
+    high: Descriptives
     split: Test
     correlation: Test
 
@@ -121,12 +121,12 @@ class Attendance(Struct):
     test: Test | None = None  # of finishing, against the first arm
 
 
-class Wording(Struct):
+class QuestionnaireUsed(Struct):
     versions: list[str]
     questionnaire: Questionnaire
 
 
-class Report(Struct):
+class StudyReport(Struct):
     study: str
     title: str
     simulated: bool
@@ -145,7 +145,7 @@ class Report(Struct):
     reliability: list[Reliability]
     statements: list[Compared]
     replies: list[Replies]
-    wording: list[Wording]
+    wording: list[QuestionnaireUsed]
 
     @property
     def caveats(self) -> list[str]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from string import Template
 
 from catalog.text import plain
-from engine.lab.studies.report.cells import Cell, Number, ReportTable
-from engine.lab.studies.report.findings import Report
+from engine.lab.studies.report.cells import Cell, Numeral, ReportTable
+from engine.lab.studies.report.findings import StudyReport
 from engine.lab.studies.report.tables import heading
 
 _SYMBOLS = str.maketrans(
@@ -69,7 +69,7 @@ def latex_table(table: ReportTable, label: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def latex_document(report: Report, figures: Iterable[str], tables: Iterable[str]) -> str:
+def latex_document(report: StudyReport, figures: Iterable[str], tables: Iterable[str]) -> str:
     """One that shows these files, and the preamble that they need."""
     frame = Template(Path(__file__).with_name("document.tex").read_text(encoding="utf-8"))
     return frame.substitute(
@@ -91,4 +91,4 @@ def _row(cells: Sequence[Cell]) -> str:
 
 def _cell(cell: Cell) -> str:
     text = escaped(str(cell))
-    return text.replace("-", "$-$") if isinstance(cell, Number) else text
+    return text.replace("-", "$-$") if isinstance(cell, Numeral) else text

@@ -10,13 +10,13 @@ from catalog.text import plain
 from engine.lab.charts import Drawable, save_figure
 from engine.lab.studies.report.cells import Cell, ReportTable
 from engine.lab.studies.report.figures import figures
-from engine.lab.studies.report.findings import Report
+from engine.lab.studies.report.findings import StudyReport
 from engine.lab.studies.report.tables import heading, tables
 
 _PIXELS_AN_INCH = 96
 
 
-def web_page(report: Report) -> str:
+def web_page(report: StudyReport) -> str:
     waiting = figures(report)
     sections = []
     for table in tables(report):

@@ -33,7 +33,7 @@ class Interval(Struct):
     high: float | None = None
 
 
-class Summary(Struct):
+class Descriptives(Struct):
     n: int
     mean: float | None = None
     low: float | None = None
@@ -57,19 +57,19 @@ class Test(Struct):
     df: tuple[int, ...] = ()
 
 
-def summary(sample: Sample, span: Span = (None, None)) -> Summary:
+def summary(sample: Sample, span: Span = (None, None)) -> Descriptives:
     """Student's interval, cut off at the ends of the scale. Equal values give none."""
     if len(sample) < 2:
-        return Summary(1, sample[0], median=sample[0]) if sample else Summary(0)
+        return Descriptives(1, sample[0], median=sample[0]) if sample else Descriptives(0)
     mean = mean_interval(sample)
     spread, median = float(np.std(sample, ddof=1)), float(np.median(sample))
-    found = Summary(len(sample), mean.mean, sd=spread, median=median)
+    found = Descriptives(len(sample), mean.mean, sd=spread, median=median)
     if round(spread, _DIGITS):
         found.low, found.high = map(float, np.clip([mean.low, mean.high], *span))
     return found
 
 
-def share(sample: Sample) -> Summary:
+def share(sample: Sample) -> Descriptives:
     """Of 0 for no and 1 for yes, with Wilson's interval."""
     found = summary(sample)
     if found.mean is not None:

@@ -18,21 +18,21 @@ from engine.lab.studies.report.cells import (
     p_values,
     percent_change,
 )
-from engine.lab.studies.report.findings import NO_ARM, Compared, Report
-from engine.lab.studies.report.statistics import Summary
+from engine.lab.studies.report.findings import NO_ARM, Compared, StudyReport
+from engine.lab.studies.report.statistics import Descriptives
 
 _P = ("p", "Holm p")
 _STAR = "* marks a corrected p below 0.05."
 
 
-def heading(report: Report) -> str:
+def heading(report: StudyReport) -> str:
     included = ", ".join(version.version for version in report.versions if version.included)
     people = counted(report.participants, " ".join([*report.caveats, "participant"]))
     version = f", version {included}" if included else ""
     return f"Study {report.study}{version}: {people}"
 
 
-def tables(report: Report) -> list[ReportTable]:
+def tables(report: StudyReport) -> list[ReportTable]:
     if not report.versions:
         return []
     parts = (
@@ -51,7 +51,7 @@ def arm_name(arm: str) -> str:
     return "All" if arm == NO_ARM else arm
 
 
-def _attendance(report: Report) -> Iterator[ReportTable]:
+def _attendance(report: StudyReport) -> Iterator[ReportTable]:
     groups = report.attendance
     left_out = [Counter(group.left_out) for group in groups]
     counts = [("Took part", [g.participants + sum(g.left_out.values()) for g in groups])]
@@ -77,7 +77,7 @@ def _attendance(report: Report) -> Iterator[ReportTable]:
     yield ReportTable("attendance", "Participants and dropouts", headers, rows, caption)
 
 
-def _measures(report: Report) -> Iterator[ReportTable]:
+def _measures(report: StudyReport) -> Iterator[ReportTable]:
     rows = [
         [row.label, *cells]
         for row in sorted(report.measures, key=lambda row: not row.tests)
@@ -97,7 +97,7 @@ def _described(row: Compared, digits: int) -> Iterator[list[Cell]]:
 
 
 def _tests(
-    report: Report, part: str, title: str, compared: Sequence[Compared], percent: bool = False
+    report: StudyReport, part: str, title: str, compared: Sequence[Compared], percent: bool = False
 ) -> Iterator[ReportTable]:
     """Each later arm against the first, with the sizes of the effects."""
     first, *others = report.arms
@@ -121,7 +121,7 @@ def _tests(
             yield ReportTable(part, f"{title}: {arm} against {first}", [*rows[0]], values, caption)
 
 
-def _paired_t(report: Report) -> Iterator[ReportTable]:
+def _paired_t(report: StudyReport) -> Iterator[ReportTable]:
     first, *others = report.arms
     for arm in others:
         rows = [
@@ -140,7 +140,7 @@ def _methods(compared: Sequence[Compared]) -> str:
     return f"Two-sided tests against the first arm: {', '.join(used)}. {_STAR}"
 
 
-def _order_effects(report: Report) -> Iterator[ReportTable]:
+def _order_effects(report: StudyReport) -> Iterator[ReportTable]:
     first, *others = report.arms
     for arm in others:
         rows = [
@@ -158,7 +158,7 @@ def _order_effects(report: Report) -> Iterator[ReportTable]:
         yield ReportTable("order", f"Order effects: {arm} and {first}", headers, rows, caption)
 
 
-def _benchmarks(report: Report) -> Iterator[ReportTable]:
+def _benchmarks(report: StudyReport) -> Iterator[ReportTable]:
     for (label, mark), group in groupby(report.benchmarks, lambda row: (row.label, row.benchmark)):
         rows = [
             [
@@ -172,7 +172,7 @@ def _benchmarks(report: Report) -> Iterator[ReportTable]:
         yield ReportTable("benchmarks", title, headers, rows, "One-sample t-tests.")
 
 
-def _changes(report: Report) -> Iterator[ReportTable]:
+def _changes(report: StudyReport) -> Iterator[ReportTable]:
     for (label, first, second), group in groupby(
         report.changes, lambda row: (row.label, row.first, row.second)
     ):
@@ -198,11 +198,11 @@ def _changes(report: Report) -> Iterator[ReportTable]:
         yield ReportTable("changes", f"{label}, from {first} to {second}", headers, rows)
 
 
-def _middle_and_spread(found: Summary) -> Iterator[Cell]:
+def _middle_and_spread(found: Descriptives) -> Iterator[Cell]:
     return map(number, (found.mean, found.sd, found.median))
 
 
-def _interactions(report: Report) -> Iterator[ReportTable]:
+def _interactions(report: StudyReport) -> Iterator[ReportTable]:
     rows = [
         [
             *(row.gains.label, number(test.statistic), ", ".join(map(str, test.df))),
@@ -218,7 +218,7 @@ def _interactions(report: Report) -> Iterator[ReportTable]:
     yield from _tests(report, "interactions", "Arm × phase, on each person's change", gains)
 
 
-def _personality(report: Report) -> Iterator[ReportTable]:
+def _personality(report: StudyReport) -> Iterator[ReportTable]:
     for (label, arm), group in groupby(report.personality, lambda row: (row.label, row.arm)):
         rows = [
             [
@@ -244,7 +244,7 @@ def _personality(report: Report) -> Iterator[ReportTable]:
         yield ReportTable("correlations", f"{label}: correlations with personality", headers, rows)
 
 
-def _reliability(report: Report) -> Iterator[ReportTable]:
+def _reliability(report: StudyReport) -> Iterator[ReportTable]:
     rows: list[list[Cell]] = [
         [
             f"{row.label}: {trait_name(row.trait)}" if row.trait else row.label,
@@ -257,7 +257,7 @@ def _reliability(report: Report) -> Iterator[ReportTable]:
     yield ReportTable("reliability", "Reliability", headers, rows, caption)
 
 
-def _statements(report: Report) -> Iterator[ReportTable]:
+def _statements(report: StudyReport) -> Iterator[ReportTable]:
     effect = "Cohen's dz" if report.within else "Cliff's δ"
     for label, group in groupby(report.statements, lambda row: row.label):
         found = list(group)
@@ -275,7 +275,7 @@ def _statements(report: Report) -> Iterator[ReportTable]:
         yield ReportTable(f"statements {label}", f"{label}, by statement", headers, rows, caption)
 
 
-def _replies(report: Report) -> Iterator[ReportTable]:
+def _replies(report: StudyReport) -> Iterator[ReportTable]:
     for asked in report.replies:
         arms = [arm for arm in (*report.arms, NO_ARM) if arm in asked.answered]
         names = [arm_name(arm) if report.within else arm or "No arm yet" for arm in arms]
@@ -298,7 +298,7 @@ def _replies(report: Report) -> Iterator[ReportTable]:
         yield ReportTable("choices", asked.text, headers, rows, caption)
 
 
-def _wording(report: Report) -> Iterator[ReportTable]:
+def _wording(report: StudyReport) -> Iterator[ReportTable]:
     for wording in report.wording:
         asked = wording.questionnaire
         rows = [[str(at), said.text, _scoring(said)] for at, said in enumerate(asked.statements, 1)]
