@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.dialogs import print_markdown, verdict
+from benchmarks.dialogs import print_markdown
 from benchmarks.generated import generated_catalog
 from catalog.export import write_csv, written_columns
 from engine.sessions.log import Options
@@ -19,16 +19,14 @@ from engine.workspace.sessions import start_session
 from engine.workspace.workspace import Workspace
 
 COLUMNS = 30
-MOST_TIMES_BASELINE = 3
-OPEN_SECONDS = 1.25  # "about a second"
 
 _OPEN = """
 import sys
 import numpy as np
 from catalog.similarity import between
 from engine.workspace.workspace import Workspace
-with Store() as store:
-    between(store.catalogs.open(sys.argv[1]), np.array([0]))
+with Workspace() as workspace:
+    between(workspace.catalogs.open(sys.argv[1]), np.array([0]))
 """
 
 
@@ -71,16 +69,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 workspace, workspace.catalogs.open(str(table)), Options(strategy="adaptive")
             )
         by_path = timed(ours, "-c", _OPEN, table, runs=3)
-    ratio = added[0] / baseline[0]
-    results = [
-        ("`sqlite-utils insert --csv`", baseline, ""),
-        ("`catalog add`", added, f"{ratio:.2f}× that: {verdict(ratio <= MOST_TIMES_BASELINE)}"),
-        ("Open by name", by_name, verdict(by_name[0] <= OPEN_SECONDS)),
-        ("Open an unchanged file again", by_path, verdict(by_path[0] <= OPEN_SECONDS)),
-    ]
+    results = {
+        "`sqlite-utils insert --csv`": baseline,
+        "`catalog add`": added,
+        "Open by name": by_name,
+        "Open an unchanged file again": by_path,
+    }
     print_markdown(
-        [f"{rows:,} rows × {COLUMNS} columns", "Seconds", "Processor seconds", "Target"],
-        [(what, f"{clock:.2f}", f"{used:.2f}", target) for what, (clock, used), target in results],
+        [f"{rows:,} rows × {COLUMNS} columns", "Seconds", "Processor seconds"],
+        [(what, f"{clock:.2f}", f"{used:.2f}") for what, (clock, used) in results.items()],
     )
 
 

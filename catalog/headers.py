@@ -131,6 +131,10 @@ def is_key(cell: str) -> bool:
     return not cell.strip().endswith(":") and (NAME.names(cell) or ID.names(cell))
 
 
+def is_id(header: str) -> bool:
+    return ID.ends(header) or words(header)[:1] == ("id",)
+
+
 def is_usual(cell: str) -> bool:
     """Whether a cell is a common name for a column."""
     return any(hint.names(cell) for hint in _USUAL)

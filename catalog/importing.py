@@ -24,7 +24,7 @@ from catalog.inference.identity import Items, make_ids
 from catalog.inference.kinds import possible_kinds
 from catalog.inference.naming import stand_in_names, told_apart
 from catalog.inference.presentation import card_settings
-from catalog.inference.rules import with_checked_rules
+from catalog.inference.rules import checked_rules
 from catalog.inference.values import Values
 from catalog.model import Catalog
 from catalog.preview import Reading, examples, reading
@@ -99,40 +99,40 @@ def import_table(
     if source:
         notes.append(f"It matches the catalog {source}, so unchanged columns are read as there.")
     settings = overlaid(overlaid(table.spec, _uncorrected(inherited, said)), said)
-    ignored = set(layout.ignore)
-    every = {
-        header: Values(header, texts, table.rows, layout.missing.get(header), table.gaps_unknown)
-        for header, texts in zip(table.headers, table.columns, strict=True)
-    }
-    columns = [values for header, values in every.items() if header not in ignored]
-    ids, names = _key_columns(columns, layout, settings.get("features", {}))
+    every = _columns(table, layout, inherited)
+    columns = [values for header, values in every.items() if header not in layout.ignore]
+    declared = settings.pop("features")
+    ids, names = _key_columns(columns, layout, declared)
     if ids:
         keys.check_distinct(ids, table.rows)
-    declared = settings.pop("features", {})
     others = _renamed([column for column in columns if column not in (ids, names)], declared)
     features = read_features(table, others, declared, layout, progress or _quiet)
-    features.left_out |= dict.fromkeys(ignored, "as asked")
+    features.left_out |= dict.fromkeys(layout.ignore, "as asked")
+
     cells = {key: understood.cells for key, understood in features.understood.items()}
-    blank = [""] * len(table.rows)
-    given_ids, given_names = (column.texts if column else blank for column in (ids, names))
+    given_ids, given_names = (c.texts if c else [""] * len(table.rows) for c in (ids, names))
     guessed = bool(ids and not layout.id_column and ids.header.lower() != "id")
     items = Items(given_ids, guessed, given_names, cells, table.columns)
-    item_ids = make_ids(items, known.previous)
-    code = ids or next((c for c in others if keys.is_id_header(c.header)), None)
-    item_names = stand_in_names(given_names, code, others)
     spec = _spec(features, settings if source else card_settings(features.understood) | settings)
-    catalog = Catalog(name, spec, item_ids, item_names, cells)
+    item_names = stand_in_names(given_names, ids, others)
+    catalog = Catalog(name, spec, make_ids(items, known.previous), item_names, cells)
     if not layout.name_column and table.headers[:2] != ["id", "name"]:  # as an export begins
-        item_names, by = told_apart(item_names, list(catalog.columns.values()))
-        if by:
-            catalog = Catalog(name, spec, item_ids, item_names, cells)
-            notes.append(
-                f"Added {by} to the names that items share. --name-column keeps them bare."
-            )
-    catalog = with_checked_rules(catalog, said)
-    notes += _key_notes(ids, names, catalog)
+        item_names, more = told_apart(catalog)
+        notes += more
+    catalog = Catalog(name, checked_rules(catalog, said), catalog.ids, item_names, cells)
+
     readings = _readings(every, catalog, features, ids, names)
-    return Imported(catalog, readings, notes, table.sideways)
+    return Imported(catalog, readings, notes + _key_notes(ids, names, catalog), table.sideways)
+
+
+def _columns(table: Table, layout: Layout, inherited: Settings) -> dict[str, Values]:
+    """In an export of a known catalog, no number is a placeholder."""
+    exported = [key for key, f in inherited.get("features", {}).items() if f["kind"] == "number"]
+    missing = dict.fromkeys(exported, ()) | layout.missing
+    return {
+        header: Values(header, texts, table.rows, missing.get(header), table.gaps_unknown)
+        for header, texts in zip(table.headers, table.columns, strict=True)
+    }
 
 
 def _quiet(done: int, total: int) -> None:

@@ -113,7 +113,7 @@ def why_not_compared(values: Values) -> str:
 def is_identifier(values: Values) -> bool:
     """By a header such as `owner_id`, or by one such as `gameid` over values that look the part."""
     words = headers.words(values.header)
-    if headers.ID.ends(values.header) or words[:1] == ("id",):
+    if headers.is_id(values.header):
         return True
     if not words or values.share(_SERIAL.fullmatch) < 0.9:
         return False

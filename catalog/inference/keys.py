@@ -19,17 +19,13 @@ def id_column(columns: Sequence[Values]) -> Values | None:
     if exact := _called("id", columns):
         return exact
     unique = [c for c in columns if c.is_unique and not headers.ROW_NUMBER.names(c.header)]
-    fitting = [column for column in unique if is_id_header(column.header)]
+    fitting = [column for column in unique if headers.is_id(column.header)]
     fitting += [column for column in unique if _is_stock_code(column.header)]
     fitting += [column for column in unique if _is_glued_id(column)]
     if not fitting:
         return None
     fitting[0].texts = [text if text in fitting[0].counts else "" for text in fitting[0].texts]
     return fitting[0]
-
-
-def is_id_header(header: str) -> bool:
-    return headers.ID.ends(header) or headers.words(header)[:1] == ("id",)
 
 
 def name_column(columns: Sequence[Values], ids: Values | None) -> Values | None:

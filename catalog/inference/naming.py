@@ -8,6 +8,7 @@ from catalog import headers
 from catalog.inference.placeholders import are_years
 from catalog.inference.values import Values
 from catalog.kinds.column import Column
+from catalog.model import Catalog
 
 _FEWEST_NAMESAKES = 20
 _MANY_NAMESAKES = 1000
@@ -16,10 +17,9 @@ _LONGEST_ADDITION = 28
 _SAMPLE = 5000
 
 
-def stand_in_names(
-    names: Sequence[str], code: Values | None, others: Sequence[Values]
-) -> list[str]:
+def stand_in_names(names: Sequence[str], key: Values | None, others: Sequence[Values]) -> list[str]:
     """An item with no name goes by its maker and model, its code, or its position."""
+    code = key or next((column for column in others if headers.is_id(column.header)), None)
     header, ids = (code.header, code.texts) if code else ("", [""] * len(names))
     noun = " ".join(filter(headers.THING.has, headers.words(header))).title() or "Item"
     if not any(names):
@@ -30,21 +30,23 @@ def stand_in_names(
     ]
 
 
-def told_apart(names: list[str], columns: Sequence[Column]) -> tuple[list[str], str]:
-    """Where many items share names, with another column's value after each, and that column."""
+def told_apart(catalog: Catalog) -> tuple[list[str], list[str]]:
+    """Where many items share names, with another column's value after each; and a note."""
+    names, columns = list(catalog.names), catalog.columns.values()
     counts = Counter(names)
     rows = [row for row, name in enumerate(names) if counts[name] > 1]
     if len(rows) < max(_FEWEST_NAMESAKES, min(_SHARE_OF_NAMESAKES * len(names), _MANY_NAMESAKES)):
-        return names, ""
+        return names, []
     sample = sorted(rows, key=names.__getitem__)[:_SAMPLE]
     fitness = {column: _fitness(column, names, sample) for column in columns}
     if (best := max(filter(fitness.get, columns), key=fitness.__getitem__, default=None)) is None:
-        return names, ""
-    longer = list(names)
+        return names, []
     for row in rows:
         if (cell := best.cells[row]) is not None:
-            longer[row] += f" ({best.show(cell)})"
-    return longer, best.name
+            names[row] += f" ({best.show(cell)})"
+    return names, [
+        f"Added {best.name} to the names that items share. --name-column keeps them bare."
+    ]
 
 
 def _models(columns: Sequence[Values]) -> list[str]:
@@ -52,12 +54,12 @@ def _models(columns: Sequence[Values]) -> list[str]:
     worded = [c for c in columns if c.share(lambda text: any(map(str.isalpha, text))) > 0.5]
     if not (model := next((c for c in worded if headers.THING.names(c.header)), None)):
         return []
-    parts = [*[c for c in worded if headers.MAKER.ends(c.header)][:1], model]
-    texts = zip(*(part.cells({text: text for text in part.counts}) for part in parts), strict=True)
+    models = [text if text in model.counts else "" for text in model.texts]
+    if not (maker := next((c for c in worded if headers.MAKER.ends(c.header)), None)):
+        return models
     return [
-        (last if last.startswith(first or "") else f"{first} {last}") if last else ""
-        for row in texts
-        for first, last in [(row[0], row[-1])]
+        f"{make} {name}" if name and make in maker.counts and not name.startswith(make) else name
+        for make, name in zip(maker.texts, models, strict=True)
     ]
 
 

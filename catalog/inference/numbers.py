@@ -89,7 +89,7 @@ def parse(text: str) -> Written | None:
     if found["before"] and unit in _MULTIPLES:
         power = f"e{math.log10(_MULTIPLES[unit]):.0f}"
         unit = ""
-    sign = "-" * (owed or "-" in found.group("sign", "inner_sign", "last_sign"))
+    sign = "-" if owed or "-" in found.group("sign", "inner_sign", "last_sign") else ""
     return Written(
         sign + digits, mark, power, f"{found['before'] or ''} {unit}".strip().replace(" /", "/")
     )
@@ -135,7 +135,7 @@ def is_free(text: str) -> bool:
 def unmistakable(texts: list[str]) -> list[str]:
     """Plain numbers, with a zero added where 1.234 could be read as a thousand and more."""
     if _looks_grouped({text: found for text in set(texts) if (found := parse(text))}):
-        return [text + "0" * bool(_EITHER.fullmatch(text)) for text in texts]
+        return [text + "0" if _EITHER.fullmatch(text) else text for text in texts]
     return texts
 
 

@@ -6,11 +6,11 @@ from catalog.errors import UserError
 from catalog.inference.corrections import Settings
 from catalog.limits import allowed
 from catalog.model import Catalog
-from catalog.spec import Suits
+from catalog.spec import Spec, Suits
 from catalog.text import match_name
 
 
-def with_checked_rules(catalog: Catalog, said: Settings) -> Catalog:
+def checked_rules(catalog: Catalog, said: Settings) -> Spec:
     """Factors and conditions get the spelling of `[context]`.
 
     A limit that can't be read is an error if the user wrote it. One that was inherited from
@@ -48,6 +48,4 @@ def with_checked_rules(catalog: Catalog, said: Settings) -> Catalog:
         if all(readable(limit, "goals", f".{key}") for limit in goal.only)
     }
     usually = spec.usually and checked(spec.usually, "usually")
-    cells = {key: column.cells for key, column in catalog.columns.items()}
-    spec = replace(spec, suits=suits, usually=usually, goals=goals)
-    return Catalog(catalog.name, spec, catalog.ids, catalog.names, cells)
+    return replace(spec, suits=suits, usually=usually, goals=goals)

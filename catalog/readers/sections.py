@@ -10,6 +10,7 @@ from catalog.text import counted
 
 _MOST_ROWS = 20_000  # nobody lays out a longer table by hand
 _DECORATION = "#*=-–—_:[] "
+_PLURAL = re.compile(r"(?:s|en|te|ke|i)\W*$", re.IGNORECASE)  # Mains, Suppen, Getränke, Primi
 _MARKED = re.compile(r"[#*=\-–—_\[].*|.*:")
 
 
@@ -38,7 +39,7 @@ def _headings(table: Table) -> dict[int, str]:
         if row.count("") == len(row) - 1 and any(map(str.isalpha, text := "".join(row[:2])))
     }
     headings = {at: text for at, text in lone.items() if at + 1 not in lone and at + 1 < len(rows)}
-    if not headings or len(headings) > len(rows) / 3:
+    if not 1 < len(headings) <= len(rows) / 3 or len(headings) < 0.8 * len(lone):
         return {}
     items = [next(filter(None, row), "") for at, row in enumerate(rows) if at not in lone]
     shouting = sum(map(str.isupper, items)) > len(items) / 2
@@ -48,5 +49,7 @@ def _headings(table: Table) -> dict[int, str]:
     )
     set_apart = sum(after_gap) < len(rows) / 2 and all(after_gap[at] for at in headings)
     in_own_column = not any(row[0] for at, row in enumerate(rows) if at not in lone)
-    laid_out = min(lone) == 0 or marked or set_apart or in_own_column
-    return headings if laid_out and len(headings) > 1 else {}
+    # Beside only one other column, an item often has nothing but a name.
+    plural = sum(bool(_PLURAL.search(text)) for text in headings.values()) > len(headings) / 2
+    opens = min(lone) == 0 and (len(table.headers) > 2 or plural)
+    return headings if opens or marked or set_apart or in_own_column else {}

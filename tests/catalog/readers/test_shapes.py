@@ -64,8 +64,16 @@ def test_section_rows_become_a_feature(text, imported):
     assert catalog.columns["Section"].cells == ["Starters", "Starters", "Mains", "Mains"]
 
 
-def test_an_item_with_only_a_name_stays(imported):
-    assert len(imported("Dish,Price\nSoup,5\nBread,\nSalad,6\nTea,2\nPie,\nFish,19\nJam,1\n")) == 7
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dish,Price\nSoup,5\nBread,\nSalad,6\nTea,2\nPie,\nFish,19\nJam,1\n",
+        "Dish,Price\nBread,\nSoup,5\nSalad,6\nTea,2\nPie,\nFish,19\nJam,1\n",
+        "Title,Note,Year\nUp,,\nHeat,long,1995\nJaws,,\nCars,,\nAlien,,1979\nHer,,\nBig,,\n",
+    ],
+)
+def test_an_item_with_only_a_name_stays(text, imported):
+    assert len(imported(text)) == 7
 
 
 def test_a_markdown_table_amid_prose(saved):

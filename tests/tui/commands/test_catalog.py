@@ -199,6 +199,14 @@ def test_erasing_takes_the_content_and_the_sessions(pickwise, stock, workspace):
     assert "stock" not in listed(pickwise) and pickwise("results", session.id).status
 
 
+def test_an_export_keeps_the_zeros_that_were_said_to_count(pickwise, stock):
+    stock.write_text("name,My rating\nA,0\nB,4\nC,5\n")
+    pickwise("catalog", "add", stock, "--missing", "My rating=")
+    stock.write_text(pickwise("catalog", "export", "stock").out)
+    pickwise("catalog", "add", stock, "--name", "copy")
+    assert [row["My rating"] for row in exported(pickwise, "copy")] == ["0", "4", "5"]
+
+
 def test_looking_makes_no_database(pickwise, stock, tmp_path):
     for command in (["list"], ["show", stock], ["add", stock, "--dry-run"]):
         assert pickwise("catalog", *command, "--db", tmp_path / "typo.db").status == 0
