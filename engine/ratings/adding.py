@@ -38,7 +38,7 @@ class Omission:
 
 
 @dataclass(frozen=True)
-class Report:
+class ImportReport:
     catalog: str
     made_catalog: bool
     kind: str  # ratings, comparisons or choices
@@ -58,7 +58,7 @@ class Report:
 
 
 @collector_paused()
-def add_ratings(workspace: Workspace, path: Path, reference: str, naming: Naming) -> Report:
+def add_ratings(workspace: Workspace, path: Path, reference: str, naming: Naming) -> ImportReport:
     """All or nothing. The caller trains the crowd's models afterwards."""
     # A matrix of ratings can look like a comparison sheet, so it is turned only on request.
     layout = msgspec.structs.replace(naming.reading, sideways=bool(naming.reading.sideways))
@@ -133,12 +133,12 @@ def _catalog(
 
 def _report(
     read: OpinionFile, changes: Changes, made: bool, unused: list[str], notes: list[str]
-) -> Report:
+) -> ImportReport:
     left_out = [
         Omission(reason, left.rows, left.first, len(left.values), [*left.values][:_MOST_EXAMPLES])
         for reason, left in read.left_out.items()
     ]
-    return Report(
+    return ImportReport(
         catalog=read.catalog.name,
         made_catalog=made,
         kind=read.roles.kind,

@@ -8,14 +8,14 @@ import numpy as np
 
 from engine.crowd.collecting import Other, as_items
 from engine.ratings.raters import rater_key
-from engine.ratings.reading import Given, OpinionFile
+from engine.ratings.reading import Opinion, OpinionFile
 from engine.ratings.scale import ENOUGH_FOR_A_SCALE, Scale, scale_of
-from engine.store.ratings import Earlier, Stored
+from engine.store.ratings import EarlierFile, StoredOpinion
 
-Question = tuple[str, ...]  # the context, the person, and the items in order of id
+QuestionKey = tuple[str, ...]  # the context, the person, and the items in order of id
 
 
-def question(user: str, item: str, other: Other, context: str) -> Question:
+def question_key(user: str, item: str, other: Other, context: str) -> QuestionKey:
     if other is None:
         return context, rater_key(user), item
     return context, rater_key(user), *sorted((item, *as_items(other)))
@@ -24,11 +24,11 @@ def question(user: str, item: str, other: Other, context: str) -> Question:
 class Changes:
     """A new answer to a question that the person has answered before replaces the old one."""
 
-    def __init__(self, read: OpinionFile, earlier: Sequence[Earlier]) -> None:
-        self._given: dict[Question, list[Given]] = {}
+    def __init__(self, read: OpinionFile, earlier: Sequence[EarlierFile]) -> None:
+        self._given: dict[QuestionKey, list[Opinion]] = {}
         for g in read.opinions if earlier else ():  # a first file needs no matching
-            self._given.setdefault(question(g.user, g.item, g.other, g.context), []).append(g)
-        self._stored: dict[Question, list[Stored]] = {}
+            self._given.setdefault(question_key(g.user, g.item, g.other, g.context), []).append(g)
+        self._stored: dict[QuestionKey, list[StoredOpinion]] = {}
         repeated = [self._match(file, read.roles.factors.keys() - file.factors) for file in earlier]
         ratings = np.array([g.rating for g in read.opinions if g.rating is not None])
         self.scale = read.scale
@@ -45,15 +45,15 @@ class Changes:
             self.outside = int((~self.scale.holds(ratings)).sum())
             distinct = np.unique(ratings)
             self.stars |= zip(distinct.tolist(), self.scale.stars(distinct).tolist(), strict=True)
-        self.fresh: list[Given] = []
+        self.fresh: list[Opinion] = []
         self.replaced: list[int] = []
         self.new = self.changed = self.known = 0
         if not earlier:
-            self._weigh(read.opinions, [])
+            self._reconcile(read.opinions, [])
         for asked, answers in self._given.items():
-            self._weigh(answers, self._stored.pop(asked, []))
+            self._reconcile(answers, self._stored.pop(asked, []))
 
-    def _weigh(self, answers: list[Given], old: list[Stored]) -> None:
+    def _reconcile(self, answers: list[Opinion], old: list[StoredOpinion]) -> None:
         if old and {
             (g.item, g.tie, g.context, self.stars[g.rating], g.rating) for g in answers
         } <= {(s.item, s.tie, s.context, s.stars, s.rating) for s in old}:
@@ -65,7 +65,7 @@ class Changes:
         self.fresh += answers
         self.replaced += (stored.row for stored in old)
 
-    def _match(self, file: Earlier, unread: set[str]) -> bool:
+    def _match(self, file: EarlierFile, unread: set[str]) -> bool:
         """Find the file's answers to our questions, and say whether most of them are ours too."""
 
         @cache
@@ -75,13 +75,13 @@ class Changes:
 
         # The earlier file may be this one, read without some of its context columns.
         wider = {
-            (question(g.user, g.item, g.other, narrowed(g.context)), g.rating): asked
+            (question_key(g.user, g.item, g.other, narrowed(g.context)), g.rating): asked
             for asked, answers in (self._given.items() if unread else ())
             for g in answers
         }
         agreement = 0
         for stored in file.opinions:
-            asked = question(stored.user, stored.item, stored.other, stored.context)
+            asked = question_key(stored.user, stored.item, stored.other, stored.context)
             if asked not in self._given:
                 asked = wider.get((asked, stored.rating), asked)
             if answers := self._given.get(asked):

@@ -108,7 +108,7 @@ class Roles:
         return {*self.headers.values(), *self.factors.values()}
 
 
-def squeezed(header: str) -> str:
+def header_key(header: str) -> str:
     """A header without case, spaces or punctuation: `User ID` and `user_id` are one."""
     return folded(header).replace(" ", "")
 
@@ -121,33 +121,35 @@ def understand_columns(
     context = [match_name("column", typed, headers) for typed in naming.context]
     if len({*roles.values(), *context}) < len(roles) + len(set(context)):
         raise UserError("Two flags name the same column. Give each its own.")
-    free = {h: squeezed(h) for h in headers if h not in (*roles.values(), *context)}
+    free = {h: header_key(h) for h in headers if h not in (*roles.values(), *context)}
     for role, patterns in _SPELLINGS.items():
         if role == "item":
-            patterns = (*patterns, f"{re.escape(squeezed(noun))}({_KEY}|name)?")
-        if role not in roles and (header := _spelt(role, patterns, free)):
+            patterns = (*patterns, f"{re.escape(header_key(noun))}({_KEY}|name)?")
+        if role not in roles and (header := _matching_header(role, patterns, free)):
             roles[role] = header
             del free[header]
     unsaid = "winner" not in roles
-    roles = _settled(roles, naming, headers)
-    free = {h: squeezed(h) for h in headers if h not in (*roles.values(), *context)}
-    known = {squeezed(factor): factor for factor in factors}
+    roles = _roles_of_one_kind(roles, naming, headers)
+    free = {h: header_key(h) for h in headers if h not in (*roles.values(), *context)}
+    known = {header_key(factor): factor for factor in factors}
     found = {_factor(h, known) or h.casefold(): h for h in context}
     found = {f: h for h in free if (f := _factor(h, known))} | found
     return Roles(roles, found, list(filter(is_category, free)), unsaid)
 
 
 def is_category(header: str) -> bool:
-    return bool(re.fullmatch(_CATEGORIES, squeezed(header)))
+    return bool(re.fullmatch(_CATEGORIES, header_key(header)))
 
 
 def role_of(header: str) -> str | None:
     """The first role that a header is a usual spelling of."""
-    free = {header: squeezed(header)}
-    return next((role for role, spelt in _SPELLINGS.items() if _spelt(role, spelt, free)), None)
+    free = {header: header_key(header)}
+    return next(
+        (role for role, spelt in _SPELLINGS.items() if _matching_header(role, spelt, free)), None
+    )
 
 
-def _spelt(role: str, patterns: Iterable[str], free: Mapping[str, str]) -> str | None:
+def _matching_header(role: str, patterns: Iterable[str], free: Mapping[str, str]) -> str | None:
     for pattern in patterns:
         fitting = [header for header, key in free.items() if re.fullmatch(pattern, key)]
         if len(fitting) > 1 and role in ("user", "item", "rating"):
@@ -160,21 +162,23 @@ def _spelt(role: str, patterns: Iterable[str], free: Mapping[str, str]) -> str |
 
 def _factor(header: str, known: Mapping[str, str]) -> str | None:
     bare = re.sub(r"(?i)^(context|ctx)[\W_]+", "", header)
-    key = squeezed(bare)
+    key = header_key(bare)
     usual = next((f for f, pattern in _FACTORS.items() if re.fullmatch(pattern, key)), None)
     marked = bare.casefold() if bare != header else None
     return known.get(key) or known.get(usual or "") or usual or marked
 
 
-def _settled(found: dict[str, str], naming: Naming, headers: Sequence[str]) -> dict[str, str]:
+def _roles_of_one_kind(
+    found: dict[str, str], naming: Naming, headers: Sequence[str]
+) -> dict[str, str]:
     """Only the roles that belong to one kind of file."""
     roles = dict(found)
     named = naming.columns
     if "item" not in roles and "name" in roles:
         roles["item"] = roles.pop("name")
-    elif "user" not in roles and not naming.by and squeezed(roles.get("name", "")) == "name":
+    elif "user" not in roles and not naming.by and header_key(roles.get("name", "")) == "name":
         roles["user"] = roles.pop("name")
-    if squeezed(roles.get("date", "")) == "year" and "birth" not in roles:
+    if header_key(roles.get("date", "")) == "year" and "birth" not in roles:
         del roles["date"]  # it is the item's
     if said := _chosen_column(roles, named):
         roles.setdefault("chosen", said)

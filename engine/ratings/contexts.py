@@ -7,7 +7,7 @@ import msgspec
 
 from catalog.inference.values import Values, spelling_key
 from catalog.text import by_code, folded
-from engine.ratings.columns import squeezed
+from engine.ratings.columns import header_key
 
 
 def read_contexts(
@@ -39,6 +39,6 @@ def conditions_of(
 ) -> Sequence[str]:
     """A column's conditions: the codebook's names if it holds codes, else its own values."""
     values = sorted({_condition(text, ()) for text in Values(header, cells).counts})
-    names = codebook.get(squeezed(header), [])
+    names = codebook.get(header_key(header), [])
     codes = {str(code) for code in range(1, len(names) + 1)}
     return names if codes.issuperset(values) else values

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from catalog.readers import Table
 from catalog.text import plain
-from engine.ratings.columns import role_of, squeezed
+from engine.ratings.columns import header_key, role_of
 from engine.ratings.items import Match, share_of_items
 
 _MOVIELENS_ORDER = ("user", "item", "rating", "timestamp")
@@ -47,5 +47,5 @@ def sts_codebook(path: Path) -> dict[str, Sequence[str]]:
             text = notes.read_text(encoding="utf-8", errors="replace")
             for factor, listed in re.findall(r"(?m)^([\w ]+):(.+,.+)$", text):
                 names = [re.sub("^(with|a) ", "", plain(name)) for name in listed.split(",")]
-                codebook[squeezed(factor)] = names
+                codebook[header_key(factor)] = names
     return codebook

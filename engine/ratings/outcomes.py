@@ -15,7 +15,7 @@ _WORDS = {
     **dict.fromkeys(("2", "b", "right", "r", "second"), -1),
     **dict.fromkeys(("tie", "tied", "draw", "equal", "same", "both", "about equal"), 0),
 }
-_MOSTLY = 0.9
+_LEAST_SHARE_READ = 0.9
 
 
 def chosen_rows(values: Values) -> list[bool]:
@@ -57,7 +57,7 @@ class Outcomes:
     def could_be(self, cells: Sequence[str]) -> bool:
         """Whether a column that no header gave away seems to name the winners."""
         return any(
-            -1 in sides and sides.count(None) <= (1 - _MOSTLY) * len(cells)
+            -1 in sides and sides.count(None) <= (1 - _LEAST_SHARE_READ) * len(cells)
             for sides in self._readings(cells)
         )
 

@@ -30,7 +30,7 @@ from engine.ratings.scale import Scale, without_strays, zero_means
 _NONE = ("none", "none of these", "none of the above", "neither", "no choice", "opt out")
 
 
-class Given(NamedTuple):
+class Opinion(NamedTuple):
     user: str
     item: str
     other: Other  # in a choice among several, in order of id
@@ -86,11 +86,11 @@ class OpinionFile:
         forgotten = set(map(name_key, self.forgotten))
         return {user: traits for user, traits in told.items() if user not in forgotten}
 
-    def _ratings(self) -> Iterator[Given]:
+    def _ratings(self) -> Iterator[Opinion]:
         texts, items, table = self._cells["rating"], self._items_by_id_or_name(), self._table
         values = Values(self.roles.headers["rating"], texts, table.rows)
         mark = "." if values.header in table.exact else self._decimal
-        habit = Habit(mark or "." * (table.separator == ","), certain=bool(mark))
+        habit = Habit(mark or ("." if table.separator == "," else ""), certain=bool(mark))
         ratings, stated = read_marks(values, habit)
         self.scale = self.scale or stated
         known = ratings[np.isfinite(ratings)]
@@ -110,7 +110,7 @@ class OpinionFile:
             elif (item := items[row]) is None:
                 self._leave_unknown(row, "item")
             else:
-                yield Given(self._users[row], item, None, False, self._contexts[row], rating)
+                yield Opinion(self._users[row], item, None, False, self._contexts[row], rating)
 
     def _is_zero_unrated(self, ratings: Floats) -> bool:
         header = self.roles.headers["rating"]
@@ -124,7 +124,7 @@ class OpinionFile:
             )
         return meaning == "unrated"
 
-    def _choices(self) -> Iterator[Given]:
+    def _choices(self) -> Iterator[Opinion]:
         items, header = self._items_by_id_or_name(), self.roles.headers["chosen"]
         is_chosen = chosen_rows(Values(header, self._cells["chosen"], self._table.rows))
         for rows in self._tasks():
@@ -142,7 +142,7 @@ class OpinionFile:
                 self.none_chosen += bool(shown)
             elif len(winners) == 1 and (winner := next(iter(winners))) and others:
                 other = others if len(others) > 1 else others[0]
-                yield Given(
+                yield Opinion(
                     self._users[rows[0]], winner, other, False, self._contexts[rows[0]], None
                 )
             else:
@@ -165,7 +165,7 @@ class OpinionFile:
                 tasks[task] for task in (sorted(tasks, key=float) if is_numbered else tasks)
             )
 
-    def _pairs(self) -> Iterator[Given]:
+    def _pairs(self) -> Iterator[Opinion]:
         firsts, seconds = self._items("winner"), self._items("loser")
         sides = self._sides(firsts, seconds)
         for row in self._answered():
@@ -179,7 +179,7 @@ class OpinionFile:
             else:
                 if side < 0 or (side == 0 and second < first):
                     first, second = second, first
-                yield Given(self._users[row], first, second, side == 0, self._contexts[row], None)
+                yield Opinion(self._users[row], first, second, side == 0, self._contexts[row], None)
 
     def _sides(self, firsts: list[str | None], seconds: list[str | None]) -> list[Side]:
         headers = self.roles.headers

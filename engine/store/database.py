@@ -18,8 +18,8 @@ from engine.store.migrations import FORMAT, checked_format, migrate
 
 Values = Sequence[Any] | dict[str, Any]
 
-_PATIENCE = 60.0  # seconds to wait for other writers
-_LONG_LOG = 4_000_000  # bytes
+_BUSY_TIMEOUT = 60.0  # seconds to wait for other writers
+_LOG_LIMIT = 4_000_000  # bytes
 
 
 def as_json(value: object) -> str:
@@ -33,7 +33,7 @@ class Connection:
         self.path = path
         self._lock = threading.RLock()
         with reporting(path):
-            connection = _connect(name, _PATIENCE)
+            connection = _connect(name, _BUSY_TIMEOUT)
         connection.create_function("name_key", 1, name_key, deterministic=True)
         for pragma in ("foreign_keys = ON", "secure_delete = ON", "wal_autocheckpoint = 0"):
             connection.execute(f"PRAGMA {pragma}")
@@ -136,7 +136,7 @@ class Database(Connection):
             migrate(self.db)
             return
         self.db.execute("PRAGMA synchronous = FULL")
-        self.value(f"PRAGMA journal_size_limit = {_LONG_LOG // 2}")
+        self.value(f"PRAGMA journal_size_limit = {_LOG_LIMIT // 2}")
         self._use_write_ahead_log()
         if version < FORMAT:
             with self.writing() as db:
@@ -146,7 +146,7 @@ class Database(Connection):
 
     def _use_write_ahead_log(self) -> None:
         # This one statement does not wait for a process that is making the same switch.
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _BUSY_TIMEOUT
         while True:
             try:
                 self.db.execute("PRAGMA journal_mode = WAL").fetchall()
@@ -173,8 +173,8 @@ class Database(Connection):
         A second connection holds the write lock meanwhile: up to SQLite 3.51.2, a write during a
         checkpoint can corrupt the file (https://sqlite.org/wal.html#walresetbug).
         """
-        is_hurried = self.db.execute("PRAGMA synchronous").fetchone() < (2,)  # below FULL
-        if is_hurried and _logs(self.path)[0].stat().st_size < _LONG_LOG:
+        skips_syncs = self.db.execute("PRAGMA synchronous").fetchone() < (2,)  # below FULL
+        if skips_syncs and _logs(self.path)[0].stat().st_size < _LOG_LIMIT:
             return
         self._guard.execute("BEGIN IMMEDIATE")
         try:

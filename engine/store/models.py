@@ -1,30 +1,25 @@
 """The cache of fitted crowd models: for each fit, a series of models over time."""
 
-import hashlib
-import inspect
 import io
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from catalog.model import Catalog
-from engine.crowd import opinions
-from engine.crowd.opinions import Fit, Model
+from engine.crowd.opinions import Model
 from engine.sessions.log import now
 from engine.store.database import Database, as_json
 
-_KEPT = 4  # models of one fit that keep their arrays; an older one is fitted again if needed
-_PATIENCE = timedelta(minutes=10)  # after which a fit under way is taken to have died
+_MODELS_KEPT = 4  # models of one fit that keep their arrays; an older one is fitted again if needed
+_FIT_TIMEOUT = timedelta(minutes=10)  # after which a fit under way is taken to have died
 _KEY = (
     "catalog = :catalog AND version = :version AND fit = :fit AND code = :code AND files = :files"
 )
 
 
-class Entry(NamedTuple):
+class StoredModel(NamedTuple):
     number: int
     until: str
     stored: str
@@ -35,25 +30,25 @@ class ModelSeries:
     """The models of one fit, for one version of a catalog and one set of rating files."""
 
     def __init__(
-        self, database: Database, catalog: Catalog, fit: Fit, files: Sequence[int]
+        self, database: Database, catalog: Catalog, fit: str, code: str, files: Sequence[int]
     ) -> None:
         self._database = database
         self._key = {
             "catalog": catalog.name,
             "version": catalog.version,
-            "fit": f"{fit.__module__}.{fit.__qualname__}",
-            "code": _code_version(Path(inspect.getfile(fit)).parent),
+            "fit": fit,
+            "code": code,
             "files": as_json(files),
         }
 
-    def latest(self, until: str) -> Entry | None:
+    def latest(self, until: str) -> StoredModel | None:
         """The newest model that was ready at that time. With '', that of the files alone."""
         rows = self._database.rows(
             f"SELECT model, until, stored, opinions FROM crowd_models WHERE {_KEY}"
             " AND until <= :until AND ready <= :until ORDER BY until DESC, model LIMIT 1",
             self._key | {"until": until},
         )
-        return Entry(*rows[0]) if rows else None
+        return StoredModel(*rows[0]) if rows else None
 
     def load(self, number: int) -> Model | None:
         stored = self._database.value("SELECT arrays FROM crowd_models WHERE model = ?", [number])
@@ -63,7 +58,7 @@ class ModelSeries:
             return dict(arrays)
 
     def is_being_fitted(self) -> bool:
-        lately = (datetime.now(UTC) - _PATIENCE).isoformat()
+        lately = (datetime.now(UTC) - _FIT_TIMEOUT).isoformat()
         sql = f"SELECT 1 FROM crowd_models WHERE {_KEY} AND until > :lately AND ready IS NULL"
         return bool(self._database.value(sql, self._key | {"lately": lately}))
 
@@ -92,16 +87,6 @@ class ModelSeries:
                 "UPDATE crowd_models SET arrays = NULL WHERE model IN (SELECT model"
                 " FROM crowd_models WHERE catalog = :catalog AND fit = :fit AND arrays IS NOT NULL"
                 f" ORDER BY {_KEY} AND until IN ('', (SELECT max(until) FROM crowd_models"
-                f" WHERE {_KEY} AND ready IS NOT NULL)) DESC, stored DESC LIMIT -1 OFFSET {_KEPT})",
+                f" WHERE {_KEY} AND ready IS NOT NULL)) DESC, stored DESC LIMIT -1 OFFSET {_MODELS_KEPT})",
                 self._key,
             )
-
-
-@cache
-def _code_version(folder: Path) -> str:
-    """A digest of the modules beside a fit, and of those that gather its opinions."""
-    digest = hashlib.sha256()
-    for package in (folder, Path(opinions.__file__).parent):
-        for module in sorted(package.glob("*.py")):
-            digest.update(module.read_bytes())
-    return digest.hexdigest()[:12]

@@ -33,7 +33,7 @@ class RatingFile:
     high: float | None
 
 
-class Stored(NamedTuple):
+class StoredOpinion(NamedTuple):
     row: int
     user: str
     item: str
@@ -44,13 +44,13 @@ class Stored(NamedTuple):
     rating: float | None
 
 
-class Earlier(NamedTuple):
+class EarlierFile(NamedTuple):
     """A file that was added before, and its opinions that still stand."""
 
     low: float | None
     high: float
     factors: list[str]
-    opinions: Iterable[Stored]
+    opinions: Iterable[StoredOpinion]
 
 
 class ImportedRatings:
@@ -98,15 +98,15 @@ class ImportedRatings:
         )
         return {name_key(user): msgspec.json.decode(text, type=Traits) for user, text in rows}
 
-    def earlier(self, catalog: str) -> list[Earlier]:
-        def standing(file: int) -> Iterator[Stored]:
+    def earlier(self, catalog: str) -> list[EarlierFile]:
+        def standing(file: int) -> Iterator[StoredOpinion]:
             for row, user, item, other, others, *said in self._rows(file, files):
-                yield Stored(row, user, item, as_other(other, others), *said)
+                yield StoredOpinion(row, user, item, as_other(other, others), *said)
 
         files = self.files(catalog)
         sql = "SELECT file, low, high, factors FROM rating_files WHERE catalog = ? ORDER BY file"
         return [
-            Earlier(low, high, msgspec.json.decode(factors), standing(file))
+            EarlierFile(low, high, msgspec.json.decode(factors), standing(file))
             for file, low, high, factors in self._database.rows(sql, [catalog])
         ]
 

@@ -4,9 +4,12 @@ A small crowd is fitted on the spot, so that the last visitor counts. A big one 
 model that was ready when the session began, and another process fits the next.
 """
 
+import hashlib
+import inspect
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
+from pathlib import Path
 
 from catalog.model import Catalog
 from engine.crowd.collecting import collect
@@ -14,16 +17,16 @@ from engine.crowd.opinions import Crowd, Fit, Model, Opinions
 from engine.sessions.log import now
 from engine.store.answers import Answers
 from engine.store.database import Database
-from engine.store.models import Entry, ModelSeries
+from engine.store.models import ModelSeries, StoredModel
 from engine.store.ratings import ImportedRatings
 from engine.strategies import crowd_fits
 from engine.workspace.background import start_refit
 
 SMALL_LOG = 600  # answers
 SMALL_IMPORT = 10_000  # rows
-_GROWTH = 0.02  # a model is out of date when the crowd has grown by this share,
-_SHELF_LIFE = timedelta(minutes=5)  # or when it is this old and there is any new answer
-_REST = timedelta(seconds=3)  # the least time between two fits
+_MAX_GROWTH = 0.02  # a model is out of date when the crowd has grown by this share,
+_MAX_AGE = timedelta(minutes=5)  # or when it is this old and there is any new answer
+_LEAST_INTERVAL = timedelta(seconds=3)  # the least time between two fits
 
 Loaded = dict[tuple[str, Fit], tuple[int, Model]]  # by catalog and fit: a row and its arrays
 
@@ -87,7 +90,7 @@ class StoredCrowd(Crowd):
         self._refresh_if_due(fit)
         return model
 
-    def _arrays(self, fit: Fit, entry: Entry) -> Model:
+    def _arrays(self, fit: Fit, entry: StoredModel) -> Model:
         key = self.catalog.name, fit
         if key not in self._loaded or self._loaded[key][0] != entry.number:
             if (model := self._series(fit).load(entry.number)) is None:
@@ -102,8 +105,8 @@ class StoredCrowd(Crowd):
         if not self._until or entry is None or fit not in crowd_fits():
             return
         age = datetime.fromisoformat(moment) - datetime.fromisoformat(entry.stored)
-        needed = 1 if age > _SHELF_LIFE else max(int(_GROWTH * entry.opinions), 1)
-        if age < _REST or series.is_being_fitted():
+        needed = 1 if age > _MAX_AGE else max(int(_MAX_GROWTH * entry.opinions), 1)
+        if age < _LEAST_INTERVAL or series.is_being_fitted():
             return
         if self._answers.count(entry.until, moment, needed) == needed:
             with self._database.writing():
@@ -113,4 +116,15 @@ class StoredCrowd(Crowd):
             start_refit(self._database.path, claims)
 
     def _series(self, fit: Fit) -> ModelSeries:
-        return ModelSeries(self._database, self.catalog, fit, self._files)
+        name, folder = f"{fit.__module__}.{fit.__qualname__}", Path(inspect.getfile(fit)).parent
+        return ModelSeries(self._database, self.catalog, name, _code_version(folder), self._files)
+
+
+@cache
+def _code_version(folder: Path) -> str:
+    """A digest of the modules beside a fit, and of those that gather its opinions."""
+    digest = hashlib.sha256()
+    for package in (folder, Path(inspect.getfile(Opinions)).parent):
+        for module in sorted(package.glob("*.py")):
+            digest.update(module.read_bytes())
+    return digest.hexdigest()[:12]

@@ -15,7 +15,7 @@ from tui.commands.output import print_json, print_table, progress_bar
 from tui.commands.training import train
 
 if TYPE_CHECKING:
-    from engine.ratings.adding import Report
+    from engine.ratings.adding import ImportReport
     from engine.workspace.workspace import Workspace
 
 _EXAMPLES = 5
@@ -146,7 +146,7 @@ def _stored_name(workspace: "Workspace", catalog: str) -> str:
     return catalog if workspace.ratings.files(catalog) else workspace.catalogs.open(catalog).name
 
 
-def _sentences(report: "Report") -> Iterator[str]:
+def _sentences(report: "ImportReport") -> Iterator[str]:
     yield from report.notes
     if report.made_catalog:
         yield f"Made the catalog {report.catalog} from the file's categories."

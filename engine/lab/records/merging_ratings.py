@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.ratings.changes import Question, question
+from engine.ratings.changes import QuestionKey, question_key
 from engine.sessions.log import now
 from engine.store.database import Connection
 from engine.store.ratings import as_other
@@ -57,9 +57,9 @@ def _replace_earlier(ours: Connection, theirs: Connection, new: dict[int, int | 
     )
 
 
-def _questions(database: Connection, key: str, condition: str) -> Iterator[tuple[int, Question]]:
+def _questions(database: Connection, key: str, condition: str) -> Iterator[tuple[int, QuestionKey]]:
     for number, catalog, user, item, other, others, context in database.db.execute(
         f"SELECT {key}, lower(catalog), user, item, other, others, context"
         f" FROM opinions JOIN rating_files USING (file) WHERE {condition}"
     ):
-        yield number, (catalog, *question(user, item, as_other(other, others), context))
+        yield number, (catalog, *question_key(user, item, as_other(other, others), context))

@@ -50,7 +50,7 @@ def refits(monkeypatch):
     """Makes any crowd a big one, and holds its refits back until the test runs them."""
     held = []
     monkeypatch.setattr(stored_crowd, "SMALL_LOG", 0)
-    monkeypatch.setattr(stored_crowd, "_REST", stored_crowd.timedelta())
+    monkeypatch.setattr(stored_crowd, "_LEAST_INTERVAL", stored_crowd.timedelta())
     monkeypatch.setattr(stored_crowd, "start_refit", lambda *claim: held.append(claim))
     return held
 

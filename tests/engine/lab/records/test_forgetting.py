@@ -1,13 +1,10 @@
 """Whatever happens to two databases after `forget`, the old data never comes back."""
 
+import random
 from collections import defaultdict
 from itertools import count
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+import pytest
 
 from catalog.errors import UserError
 from engine.evidence import Traits
@@ -23,47 +20,30 @@ from engine.workspace.workspace import Workspace
 PEOPLE = {"nobie": ["Zénobie", "zÉnobie", "Ze\u0301nobie"], "uillon": ["Quillon", "quillon"]}
 ITEMS = ["ardbeg-10", "talisker-10", "oban-14"]
 
-places = st.sampled_from([0, 1])
-people = st.sampled_from([(who, name) for who, names in PEOPLE.items() for name in names])
 
-
-class TwoDatabases(RuleBasedStateMachine):
+class TwoDatabases:
     """Every datum holds a marker, which is looked for in the files' bytes."""
 
-    def __init__(self):
-        super().__init__()
-        self.temporary = TemporaryDirectory()
-        self.folder = Path(self.temporary.name)
-        self.spaces = [Workspace(self.folder / f"{place}.db") for place in (0, 1)]
+    def __init__(self, folder, spaces, rng):
+        self.folder, self.spaces, self.rng = folder, spaces, rng
         self.numbers = count(1001)
         self.club = ["bystander,oban-14,3"]  # a file of ratings that only grows
         self.markers = defaultdict(set)  # by person
-        self.owners = {}  # by session
         self.sessions = [set(), set()]  # those that each database must hold
+        self.played = []
         self.banned = [set(), set()]  # markers
         self.forgotten = [set(), set()]  # people
         self.absent = [set(), set()]  # of those, who has not come back anywhere
-
-    def teardown(self):
-        for space in self.spaces:
-            space.close()
-        self.temporary.cleanup()
 
     def came_back(self, who, *markers):
         self.markers[who].update(markers)
         for absent in self.absent:
             absent.discard(who)
 
-    @initialize(place=places, person=people)
-    def start(self, place, person):
-        self.describe(place, person)
-        self.play(place, person, own_file=False)
-
-    @rule(place=places, person=people, own_file=st.booleans())
-    def play(self, place, person, own_file):
-        (who, name), space, catalog = person, self.spaces[place], "whisky"
+    def play(self, place, who, name):
+        space, catalog = self.spaces[place], "whisky"
         secret = f"secret{next(self.numbers)}"
-        if own_file:
+        if self.rng.random() < 0.4:
             catalog = self.folder / f"{secret}.csv"
             catalog.write_text("name,size\n" + "".join(f"{secret} {n},{n}\n" for n in range(4)))
         options = Options(strategy="adaptive", user=name, crowd="none")
@@ -71,37 +51,32 @@ class TwoDatabases(RuleBasedStateMachine):
         session.pick(session.display.shown[0])
         self.came_back(who, session.id, secret)
         self.sessions[place].add(session.id)
-        self.owners[session.id] = who
+        self.played.append(session.id)
 
-    @rule(place=places, person=people)
-    def describe(self, place, person):
+    def describe(self, place, who, name):
         openness = f"3.{next(self.numbers)}7"
-        self.spaces[place].profiles.save(person[1], Traits(openness=float(openness)))
-        self.came_back(person[0], f":{openness}")
+        self.spaces[place].profiles.save(name, Traits(openness=float(openness)))
+        self.came_back(who, f":{openness}")
 
-    @rule(place=places, person=people, item=st.sampled_from(ITEMS), alone=st.booleans())
-    def add_ratings(self, place, person, item, alone):
-        row = f"{person[1]},{item},{1 + next(self.numbers) % 5}"
+    def add_ratings(self, place, who, name):
+        item, alone = self.rng.choice(ITEMS), self.rng.random() < 0.3
+        row = f"{name},{item},{1 + next(self.numbers) % 5}"
         self.club += [] if alone else [row]
-        path = self.folder / f"from {person[1]}.csv"
+        path = self.folder / f"from {name}.csv"
         path.write_text("\n".join(["user,item,rating", *([row] if alone else self.club)]), "utf-8")
         try:
             add_ratings(self.spaces[place], path, "whisky", Naming(scale=(1, 5)))
         except UserError as error:
             assert "forgotten" in str(error)
 
-    @rule(place=places)
-    def remove_ratings(self, place):
+    def remove_ratings(self, place, *_):
         self.spaces[place].ratings.remove("whisky")
 
-    @rule(place=places)
-    def merge(self, place):
+    def merge(self, place, *_):
         merge(self.spaces[place], [self.spaces[1 - place].database.path])
         self.sessions[place] |= self.sessions[1 - place] - self.banned[place]
 
-    @rule(place=places, person=people)
-    def forget(self, place, person):
-        who, name = person
+    def forget(self, place, who, name):
         try:
             forget(self.spaces[place], name)
         except UserError as error:
@@ -112,16 +87,15 @@ class TwoDatabases(RuleBasedStateMachine):
         self.forgotten[place].add(who)
         self.absent[place].add(who)
 
-    @rule(place=places, which=st.integers(0, 9))
-    def forget_session(self, place, which):
-        if held := [session for session in self.owners if session in self.sessions[place]]:
-            session = held[which % len(held)]
+    def forget_session(self, place, *_):
+        if held := [session for session in self.played if session in self.sessions[place]]:
+            session = self.rng.choice(held)
             forget(self.spaces[place], session)
             self.sessions[place].remove(session)
             self.banned[place].add(session)
 
-    @invariant()
-    def the_old_data_is_gone_and_no_other(self):
+    def check(self):
+        """The old data is gone, and no other."""
         for place, space in enumerate(self.spaces):
             content = b"".join(file.read_bytes() for file in self.folder.glob(f"{place}.db*"))
             traces = self.banned[place] | self.absent[place]
@@ -133,7 +107,23 @@ class TwoDatabases(RuleBasedStateMachine):
             assert len(column("SELECT user FROM profiles")) <= len(PEOPLE)
 
 
-TestTwoDatabases = TwoDatabases.TestCase
-TestTwoDatabases.settings = settings(
-    max_examples=25, stateful_step_count=20, deadline=None, derandomize=True, database=None
-)
+@pytest.mark.parametrize("seed", range(10))
+def test_no_sequence_brings_forgotten_data_back(tmp_path, seed):
+    rng = random.Random(seed)
+    with Workspace(tmp_path / "0.db") as one, Workspace(tmp_path / "1.db") as other:
+        world = TwoDatabases(tmp_path, [one, other], rng)
+        weights = {
+            world.play: 3,
+            world.describe: 2,
+            world.add_ratings: 2,
+            world.remove_ratings: 1,
+            world.merge: 4,
+            world.forget: 2,
+            world.forget_session: 1,
+        }
+        for step in rng.choices(list(weights), list(weights.values()), k=40):
+            who = rng.choice(list(PEOPLE))
+            arguments = rng.randrange(2), who, rng.choice(PEOPLE[who])
+            print(step.__name__, *arguments)  # shown on a failure
+            step(*arguments)
+            world.check()
