@@ -1,6 +1,7 @@
 """Databases made by released versions open, whole. The files in formats/ never change.
 
 Each holds a catalog of test shapes with made-up ratings, two sessions, and a simulated pilot.
+From format 2 on, there is also a row or two of each thing that the format added.
 """
 
 import hashlib
@@ -15,6 +16,8 @@ from sqlite_utils import Database
 from engine.evidence import Choice, Critique, Rating, Tie, Traits, Wish
 from engine.lab.records.merging import merge
 from engine.lab.studies.versions import reloaded
+from engine.ratings.raters import rater_tombstone
+from engine.store.erased import Tombstones
 from engine.store.migrations import FORMAT
 from engine.workspace.sessions import resume_session
 from engine.workspace.workspace import Workspace
@@ -61,7 +64,7 @@ def test_a_finished_session_with_its_profile_and_bookmark(old):
 
 
 def test_an_unfinished_session_goes_on(old):
-    session = resume_session(old)
+    session = resume_session(old, "474eb64cfadb")
     assert (session.display.shown, session.display.carried) == (("s2", "s7", "s6"), "s2")
     assert [type(piece) for piece in session.evidence] == [Rating, Choice, Tie]
     assert session.evidence[0].context == {"room": "lab"}
@@ -69,11 +72,37 @@ def test_an_unfinished_session_goes_on(old):
 
 
 def test_a_study_and_its_participants(old):
-    (version,) = old.database.rows("SELECT version FROM study_versions")[0]
+    (version,) = old.studies.head_counts("lab", simulated=True)
     plan = reloaded(old, old.studies.version(version))
     participants = old.studies.participants(version, simulated=True)
     assert {person.arm for person in participants} == set(plan.catalogs)
     assert all(resume_session(old, person.session).evidence for person in participants)
+
+
+@pytest.mark.parametrize("old", range(2, FORMAT + 1), indirect=True)
+def test_what_format_2_added(old, way):
+    shapes = old.catalogs.open("shapes")
+    assert old.ratings.opinions_of("t1", old.ratings.files("shapes"), 1)[0][1:3] == (
+        "s2",
+        ("s1", "s3"),
+    )
+    session = resume_session(old, user="e\u0301mile")
+    assert (list(session.set_aside), session.wanted.only) == (["s1", "s2"], ("sides>=4",))
+    assert old.database.rows("SELECT session, item FROM removed_bookmarks") == [(session.id, "s3")]
+    [person] = old.studies.with_lab_id("cross", "P007")
+    assert (set(person.arms), person.excluded) == ({"adaptive", "belief"}, "a test run")
+    assert reloaded(old, old.studies.version(person.version)).study.finished(person)
+    assert {resume_session(old, key).catalog.version for key in person.sessions} == {shapes.version}
+    if way == "opened":
+        assert old.catalogs.edits(Path("/shapes.csv")).used == {"marks": False}
+        assert rater_tombstone("Gone") in Tombstones(old.database)
+
+
+def test_the_latest_file_has_the_tables_of_a_new_database(workspace, tmp_path):
+    """So a released format's SQL can't change unnoticed."""
+    with Workspace(shutil.copy(FORMATS / f"{FORMAT}.db", tmp_path / "latest.db")) as latest:
+        sql = "SELECT name, sql FROM sqlite_master WHERE name NOT LIKE '%sqlite%' ORDER BY name"
+        assert latest.database.rows(sql) == workspace.database.rows(sql)
 
 
 @pytest.fixture
