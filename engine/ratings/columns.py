@@ -219,7 +219,9 @@ def _chosen_column(roles: Mapping[str, str], named: Mapping[str, str]) -> str | 
     """The column that marks the chosen rows, if each row is one of a task's alternatives."""
     if "item" not in roles or "loser" in roles or {"first", "second"} <= roles.keys():
         return None
-    if {"rating", "winner"} & named.keys() or ("rating" in roles and "task" not in roles):
+    if {"rating", "winner"} & named.keys():
         return None
-    is_likely = "task" in named or ("task" in roles and "rating" not in roles)
-    return roles.get("winner") or (roles.get("outcome") if is_likely else None)
+    if "rating" in roles and "task" not in named:  # in a survey, it would describe the item
+        is_survey = "task" in roles and header_key(roles.get("winner", "")) == "chosen"
+        return roles["winner"] if is_survey else None
+    return roles.get("winner") or (roles.get("outcome") if "task" in roles else None)

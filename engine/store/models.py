@@ -87,6 +87,7 @@ class ModelSeries:
                 "UPDATE crowd_models SET arrays = NULL WHERE model IN (SELECT model"
                 " FROM crowd_models WHERE catalog = :catalog AND fit = :fit AND arrays IS NOT NULL"
                 f" ORDER BY {_KEY} AND until IN ('', (SELECT max(until) FROM crowd_models"
-                f" WHERE {_KEY} AND ready IS NOT NULL)) DESC, stored DESC LIMIT -1 OFFSET {_MODELS_KEPT})",
+                f" WHERE {_KEY} AND ready IS NOT NULL)) DESC, stored DESC"
+                f" LIMIT -1 OFFSET {_MODELS_KEPT})",
                 self._key,
             )

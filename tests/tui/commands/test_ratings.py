@@ -62,6 +62,7 @@ def one_each(*ratings):
         (CLEAN, ()),
         ("Stars;Product ID;User_ID\n5,0;A;ann\n3,0;B;ann\n1,0;A;bob\n", ()),
         ("reviewer,name,score\nann,Item a,5/5\nann,ITEM  B,3 stars\nbob,a,★\n", ()),
+        ("user,round,item,score,winner\nann,1,a,5,yes\nann,1,b,3,no\nbob,1,a,1,no\n", ()),
         ("name,item,rating\nann,a,5\nann,b,3\nbob,a,1\n", ()),
         ("ann|a|5\nann|b|3\nbob|a|1\n", (*HEADLESS, "--separator", "|", "--header-row", "0")),
         ("ann,a,5\nann,b,3\nbob,a,1\n", ()),
@@ -327,6 +328,7 @@ def survey(header="user,task,item,chosen", yes="1", no="0", step=1, tasks=SURVEY
     [
         (survey(), ()),
         (survey(step=-1), ()),
+        (survey("user,task,item,chosen,stars", "1,4", "0,3"), ()),
         (survey("Respondent ID,Choice set,Product,Choice", "TRUE", "FALSE"), ()),
         (survey("user,question,item,selected", "x", ""), ()),
         (survey(yes="1.0", no="0.0") + "ann,2,None of these,1.0\n", ()),
