@@ -12,8 +12,7 @@ import msgspec
 import sqlite_utils
 
 from engine.crowd.opinions import name_key
-from engine.store.errors import StoreError as StoreError
-from engine.store.errors import error_code, reporting
+from engine.store.errors import StoreError, error_code, reporting
 from engine.store.migrations import FORMAT, checked_format, migrate
 
 Values = Sequence[Any] | dict[str, Any]

@@ -9,8 +9,7 @@ import msgspec
 from catalog.errors import UserError
 from engine.evidence import Mode
 from engine.sessions.log import Answer, Display, Header, Options, Step
-from engine.store.database import Database
-from engine.store.database import as_json as as_json
+from engine.store.database import Database, as_json
 from engine.store.errors import StoreError, erased_session
 from engine.store.profiles import IS_THEIRS, Profiles
 
