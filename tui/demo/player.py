@@ -28,7 +28,7 @@ class _Presented(DemoScreen):
     DEFAULT_CSS = """
     _Presented #controls { dock: bottom; background: $panel; }
     _Presented #controls KeyBar { dock: none; width: 1fr; }
-    _Presented #progress { width: 16; padding-right: 1; text-align: right; }
+    _Presented #progress { width: auto; padding-right: 1; }
     _Presented.-narrow #progress { display: none; }
     """
 

@@ -23,19 +23,20 @@ _SHORTEST, _TALLEST, _AROUND_LIST = 10, 30, 5  # lines of the box
 _NOTES_BY = 44  # cells from the left
 
 
-class Choice(NamedTuple, Generic[T]):
+class Alternative(NamedTuple, Generic[T]):
     label: str
     value: T
     note: str = ""
 
 
-Offer = Callable[[str], list[Choice[T]]]
+Choice = Alternative
+Offer = Callable[[str], list[Alternative[T]]]
 
 
-def among(choices: Sequence[Choice[T]]) -> Offer[T]:
+def among(choices: Sequence[Alternative[T]]) -> Offer[T]:
     """Offers the choices that have a word starting like each typed one."""
 
-    def offer(typed: str) -> list[Choice[T]]:
+    def offer(typed: str) -> list[Alternative[T]]:
         wanted = folded(typed)
         found = [
             choice
@@ -78,7 +79,7 @@ class Chooser(Dialog[T]):
         self._offer = offer
         self._empty = empty or tr("Nothing matches. Try fewer letters.")
         self._message = words(tr("Looking…"), "muted")
-        self._choices: Sequence[Choice[T]] = ()
+        self._choices: Sequence[Alternative[T]] = ()
         self._listed_for: str | None = None
         self._height = _SHORTEST
         self._listing = asyncio.Lock()
@@ -146,8 +147,6 @@ class Chooser(Dialog[T]):
                     message = self._empty
                 except UserError as error:
                     choices, message = [], plain(str(error))
-                if bool(choices) != bool(self._choices) or not choices:
-                    self.call_later(self.refresh_bindings)
                 self._listed_for, self._choices = typed, choices[:_MOST_LISTED]
                 self._message.update(inked(message, "muted"))
                 self._message.display = not choices
@@ -158,9 +157,10 @@ class Chooser(Dialog[T]):
                 # The box never shrinks, or it would jump about with each letter.
                 self._height = min(max(self._height, len(choices) + _AROUND_LIST), _TALLEST)
                 self.box.styles.height = self._height
+                self.refresh_bindings()
 
 
-def _aligned(choices: Sequence[Choice[T]], by: int) -> list[Content]:
+def _aligned(choices: Sequence[Alternative[T]], by: int) -> list[Content]:
     """Notes line up after all but the longest labels."""
     labels = [Content(plain(choice.label)) for choice in choices]
     column = max((n for label in labels if (n := label.cell_length) <= by), default=0)

@@ -17,7 +17,7 @@ from tui.widgets.parts import key_button, words
 T = TypeVar("T")
 
 
-class _Box(VerticalScroll):
+class _DialogBox(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "scroll_down", "scroll", key_display="↑↓")
     ]
@@ -56,7 +56,7 @@ class Dialog(ModalScreen[T | None]):
 
     def __init__(self, heading: str) -> None:
         super().__init__()
-        self.box = _Box(id="box")
+        self.box = _DialogBox(id="box")
         self.box.border_title = Content(heading)
 
     def content(self) -> ComposeResult:

@@ -16,7 +16,7 @@ from catalog.limits import allowed, place_column
 from catalog.model import Catalog
 from catalog.text import folded
 from tui.phrases import requests
-from tui.screens.chooser import Choice, among
+from tui.screens.chooser import Alternative, among
 
 _MOST_VALUES = 500
 _FIGURE = r"\d+(?:\.\d+)?"
@@ -78,7 +78,9 @@ def limits_matching(catalog: Catalog, typed: str) -> Iterator[str]:
 
 def _around(catalog: Catalog, amount: str, typed: str) -> Iterator[str]:
     """For "50" or "price under 50": budgets on bands, then that bound on each number."""
-    columns = [Choice(column.label, column, column.name) for column in catalog.columns.values()]
+    columns = [
+        Alternative(column.label, column, column.name) for column in catalog.columns.values()
+    ]
     named = [found for word in re.findall(r"[^\W\d]{3,}", typed) for found in among(columns)(word)]
     meant = [
         choice.value for choice in named or columns if named or not re.match(r"\w+ *[<>=]", typed)
@@ -105,7 +107,7 @@ def _budgets(column: Ordinal, amount: str, sign: str) -> list[str]:
     return [f"{column.name}{sign}{value}" for value in (amount, *stricter)]
 
 
-def _usual_limits(catalog: Catalog) -> list[Choice[str]]:
+def _usual_limits(catalog: Catalog) -> list[Alternative[str]]:
     usable = (c for c in catalog.columns.values() if not re.search(r"[<>=!≤≥≠]", c.name))
     columns = requests.price_first(catalog, usable)
     texts = []
@@ -119,7 +121,7 @@ def _usual_limits(catalog: Catalog) -> list[Choice[str]]:
             column.write([v] if column.kind == "tags" else v)[0] for v in common_values(column)
         )
         texts += [f"{column.name}={value}" for value in values]
-    return [Choice(requests.limit(catalog, text), text, text) for text in texts]
+    return [Alternative(requests.limit(catalog, text), text, text) for text in texts]
 
 
 def _usual_bounds(column: Column) -> list[str]:

@@ -18,10 +18,10 @@ from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Options
 from engine.sessions.wishes import checked_query, wished_end
 from tui.phrases import requests
 from tui.phrases.items import capital, items, stated, subtitle
-from tui.screens.chooser import Choice, Chooser, among
+from tui.screens.chooser import Alternative, Chooser, among
 from tui.screens.limit_offers import common_values, limits_matching, with_limit
 
-Choices = list[Choice[Options]]
+Alternatives = list[Alternative[Options]]
 
 _MOST_COUNTED = 80
 _WELL_KNOWN = 30
@@ -42,21 +42,23 @@ def ask_limit(catalog: Catalog, options: Options) -> Chooser[Options]:
 
 
 def ask_goal(catalog: Catalog, options: Options) -> Chooser[Options]:
-    named = [Choice(g.label, replace(options, goal=name)) for name, g in catalog.spec.goals.items()]
-    none = Choice("No special occasion", replace(options, goal=None))
+    named = [
+        Alternative(g.label, replace(options, goal=name)) for name, g in catalog.spec.goals.items()
+    ]
+    none = Alternative("No special occasion", replace(options, goal=None))
     return Chooser("I am looking for…", among([*named, none]))
 
 
 def ask_context(factors: Sequence[str], catalog: Catalog, options: Options) -> Chooser[Options]:
     drops = [
-        Choice(
+        Alternative(
             f"Drop {factor}: {condition}",
             replace(options, context={f: c for f, c in options.context.items() if f != factor}),
         )
         for factor, condition in options.context.items()
     ]
     offered = [
-        Choice(
+        Alternative(
             f"{capital(factor)}: {it}", replace(options, context={**options.context, factor: it})
         )
         for factor in factors
@@ -67,35 +69,37 @@ def ask_context(factors: Sequence[str], catalog: Catalog, options: Options) -> C
 
 def ask_count(_: Catalog, options: Options) -> Chooser[Options]:
     counts = range(FEWEST_CARDS, MOST_CARDS + 1)
-    choices = [Choice(f"{k} cards", replace(options, k=k)) for k in counts]
+    choices = [Alternative(f"{k} cards", replace(options, k=k)) for k in counts]
     return Chooser("How many at a time?", among(choices), "Type a number")
 
 
-def likes(catalog: Catalog, options: Options, typed: str) -> Choices:
+def likes(catalog: Catalog, options: Options, typed: str) -> Alternatives:
     known = np.argsort(-catalog.prominence, kind="stable")[:_WELL_KNOWN].tolist()
     found = [
-        Choice(catalog.names[row], replace(options, like=catalog.ids[row]), subtitle(catalog, row))
+        Alternative(
+            catalog.names[row], replace(options, like=catalog.ids[row]), subtitle(catalog, row)
+        )
         for row in (search(catalog, typed, _WELL_KNOWN) if typed else known)
     ]
-    clear = Choice("Nothing in particular", replace(options, like=None))
+    clear = Alternative("Nothing in particular", replace(options, like=None))
     return [clear, *found] if options.like and not typed else found
 
 
-def wishes(catalog: Catalog, options: Options, typed: str) -> Choices:
-    def wishing(column: Column, cell: Cell) -> Choice[Options]:
+def wishes(catalog: Catalog, options: Options, typed: str) -> Alternatives:
+    def wishing(column: Column, cell: Cell) -> Alternative[Options]:
         if column.kind == "tags":
             cell = list(dict.fromkeys([*options.query.get(column.name, ()), *cell]))
         wished = replace(options, query={**options.query, column.name: cell})
         note = _ENDS.get(wished_end(column, cell))
         note = f"{capital(column.label)}: {note}" if note else stated(column, cell)
-        return Choice(capital(requests.wish(catalog, column.name, cell)), wished, note)
+        return Alternative(capital(requests.wish(catalog, column.name, cell)), wished, note)
 
     name, equals, value = typed.partition("=")
     if equals:
         asked = checked_query(catalog, {name: value.strip()})
         return [wishing(catalog.columns[name], cell) for name, cell in asked.items()]
     drops = [
-        Choice(
+        Alternative(
             f"Drop the wish: {requests.wish(catalog, name, cell)}",
             replace(options, query={n: c for n, c in options.query.items() if n != name}),
         )
@@ -108,10 +112,10 @@ def wishes(catalog: Catalog, options: Options, typed: str) -> Choices:
     return among([*drops, *offered])(typed)
 
 
-def limits(catalog: Catalog, options: Options, typed: str) -> Choices:
+def limits(catalog: Catalog, options: Options, typed: str) -> Alternatives:
     """Each limit says how many items it would leave; one that leaves none is not offered."""
     drops = [
-        Choice(
+        Alternative(
             f"Drop the limit: {requests.limit(catalog, text)}",
             replace(options, only=tuple(kept for kept in options.only if kept != text)),
         )
@@ -127,7 +131,7 @@ def limits(catalog: Catalog, options: Options, typed: str) -> Choices:
         if left := int(np.logical_and.reduce([meeting(each) for each in (*goal, *only)]).sum()):
             label = capital(requests.limit(catalog, only[-1]))
             found.append(
-                Choice(label, replace(options, only=only), f"leaves {items(catalog, left)}")
+                Alternative(label, replace(options, only=only), f"leaves {items(catalog, left)}")
             )
         else:
             too_tight = requests.limit(catalog, text)

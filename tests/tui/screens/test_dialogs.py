@@ -6,7 +6,7 @@ from textual.binding import Binding
 from catalog.words import use_words
 from engine.sessions.log import Options
 from tui.app import BaseApp
-from tui.screens.chooser import Choice, Chooser, among
+from tui.screens.chooser import Alternative, Chooser, among
 from tui.screens.dialog import Confirm, Reader
 from tui.screens.help import Help
 from tui.screens.steering import Steering
@@ -73,7 +73,7 @@ async def test_every_fixed_word_can_be_replaced(drive):
         async with drive(BaseApp()) as player:
             await opened(player, Help("", [Binding("u", "undo", tooltip="Undo")]))
             assert all(word in player.text for word in german.values())
-            await opened(player, Chooser("Wahl", among([Choice("eins", 1)])))
+            await opened(player, Chooser("Wahl", among([Alternative("eins", 1)])))
             assert all(word in player.text for word in ("↑↓ bewegen", "Tippen"))
     finally:
         use_words({})

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from catalog.errors import UserError
 from catalog.readers import SUFFIXES
-from tui.screens.chooser import Choice, Chooser
+from tui.screens.chooser import Alternative, Chooser
 
 
 class FileChooser(Chooser[Path]):
@@ -20,18 +20,18 @@ class FileChooser(Chooser[Path]):
             self.close(value)
 
 
-def _entries(typed: str) -> list[Choice[Path]]:
+def _entries(typed: str) -> list[Alternative[Path]]:
     folder, start = os.path.split(typed.strip("'\""))
     try:
         here = Path(folder).expanduser()
         found = [
-            Choice(path.name + os.sep if path.is_dir() else path.name, path)
+            Alternative(path.name + os.sep if path.is_dir() else path.name, path)
             for path in sorted(here.iterdir())
             if path.name.casefold().startswith(start.casefold()) and (start or _promising(path))
         ]
     except (OSError, RuntimeError) as error:
         raise UserError(f"Can't look in {folder or 'this folder'}. Check the path.") from error
-    return found if start else [*found, Choice(f"..{os.sep}", here / "..", "the folder above")]
+    return found if start else [*found, Alternative(f"..{os.sep}", here / "..", "the folder above")]
 
 
 def _promising(path: Path) -> bool:

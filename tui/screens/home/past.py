@@ -13,7 +13,7 @@ from engine.store.profiles import Bookmark
 from engine.store.sessions import Summary
 from engine.workspace.workspace import Workspace
 from tui.phrases.people import catalog_name, outcome, when
-from tui.screens.chooser import Choice, Chooser, Offer, among
+from tui.screens.chooser import Alternative, Chooser, Offer, among
 from tui.screens.details import Details
 from tui.screens.dialog import Confirm, Reader
 from tui.widgets.concerns import ready_to_draw
@@ -65,7 +65,7 @@ class History(Chooser[Summary]):
         history = self._workspace.sessions.history(self._user, _LATEST, answered=True)
         return among(
             [
-                Choice(_described(s), s, f"{when(s.updated)}  {s.mode} {s.user or ''}")
+                Alternative(_described(s), s, f"{when(s.updated)}  {s.mode} {s.user or ''}")
                 for s in history
             ]
         )
@@ -76,9 +76,11 @@ def _described(past: Summary) -> str:
 
 
 def bookmark_chooser(workspace: Workspace, user: str | None) -> Chooser[Bookmark]:
-    def offer(typed: str) -> list[Choice[Bookmark]]:
+    def offer(typed: str) -> list[Alternative[Bookmark]]:
         marks = workspace.bookmarks.recent(user, _LATEST)
-        choices = [Choice(m.name, m, f"{catalog_name(m.catalog)}, {when(m.at)}") for m in marks]
+        choices = [
+            Alternative(m.name, m, f"{catalog_name(m.catalog)}, {when(m.at)}") for m in marks
+        ]
         return among(choices)(typed)
 
     return Chooser("Bookmarks", offer, empty="No bookmarks here. Press b on a card to keep it.")

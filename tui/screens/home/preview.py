@@ -20,7 +20,7 @@ from catalog.spec import Better
 from catalog.text import plain
 from engine.workspace.catalogs import CatalogLibrary
 from tui.phrases.items import items
-from tui.screens.chooser import Choice, Chooser, among
+from tui.screens.chooser import Alternative, Chooser, among
 from tui.screens.dialog import Dialog, Reader
 from tui.widgets.lines import clip
 from tui.widgets.parts import inked, words
@@ -199,17 +199,19 @@ class Preview(Dialog[Catalog]):
         table.move_cursor(row=row)
 
 
-def _changes(edits: Edits, line: Reading) -> list[Choice[Edits]]:
+def _changes(edits: Edits, line: Reading) -> list[Alternative[Edits]]:
     switch = "Use this column" if line.role == "left out" else "Leave it out"
-    changes = [Choice(switch, edits.switched(line))]
+    changes = [Alternative(switch, edits.switched(line))]
     if line.role != "name":
-        changes.append(Choice("Name the items by it", edits.with_name(line)))
+        changes.append(Alternative("Name the items by it", edits.with_name(line)))
     ends: tuple[Better, ...] = ("lower", "higher", "neither") if line.better else ()
     for end in ends:
         said = replace(line, better=end).better_end or "neither"
         note = "as now" if end == line.better else ""
-        changes.append(Choice(f"{said.capitalize()} is better", edits.with_better(line, end), note))
+        changes.append(
+            Alternative(f"{said.capitalize()} is better", edits.with_better(line, end), note)
+        )
     for kind in line.kinds:
         note = "as now" if kind == line.role else _KINDS.get(kind, "")
-        changes.append(Choice(f"Read as {kind}", edits.with_kind(line, kind), note))
+        changes.append(Alternative(f"Read as {kind}", edits.with_kind(line, kind), note))
     return changes

@@ -20,7 +20,7 @@ from engine.workspace.remembered import Remembered, remembered, restore_item
 from engine.workspace.workspace import Workspace
 from tui.phrases.people import PERSONALITY
 from tui.phrases.progress import learned
-from tui.screens.chooser import Choice, Chooser, among
+from tui.screens.chooser import Alternative, Chooser, among
 from tui.screens.dialog import Dialog
 from tui.widgets.inks import Ink
 from tui.widgets.parts import Menu, Row, inked, setting, words
@@ -34,13 +34,13 @@ _QUESTIONS = {"age_band": "Age", "gender": "Gender", **PERSONALITY}
 def name_chooser(profiles: Profiles, heading: str = "Who is choosing?") -> Chooser[str]:
     """Gives a profile's name, old or new, or "" for nobody."""
 
-    def offer(typed: str) -> list[Choice[str]]:
+    def offer(typed: str) -> list[Alternative[str]]:
         names = profiles.names()
-        found = among([Choice(name, name) for name in names])(typed)
+        found = among([Alternative(name, name) for name in names])(typed)
         if not typed:
-            return [*found, Choice("Nobody", "", "stay anonymous")]
+            return [*found, Alternative("Nobody", "", "stay anonymous")]
         if profiles.spelling(typed) not in names:
-            found.insert(0, Choice(typed, tidy_name("A name", typed), "a new profile"))
+            found.insert(0, Alternative(typed, tidy_name("A name", typed), "a new profile"))
         return found
 
     return Chooser(heading, offer, "Type a name")
@@ -69,7 +69,7 @@ class Profile(Dialog[None]):
         self._user = user
         self._become = become
         self._traits = Traits()
-        self._set_aside: list[Choice[Mark]] = []
+        self._set_aside: list[Alternative[Mark]] = []
         self._note, self._taste = words(""), words("")
         self._name_row, self._aside_row, self._questions = Menu(), Menu(), Menu()
 
@@ -101,7 +101,7 @@ class Profile(Dialog[None]):
         if trait not in PERSONALITY:
             answers = {word: word for word in (AGE_BANDS if trait == "age_band" else GENDERS)}
         choices = [
-            Choice(label, replace(self._traits, **{trait: answer}))
+            Alternative(label, replace(self._traits, **{trait: answer}))
             for label, answer in {**answers, "I'd rather not say": None}.items()
         ]
 
@@ -156,7 +156,7 @@ class Profile(Dialog[None]):
         ]
         self._taste.update(Content("\n").join(tastes))
         self._set_aside = [
-            Choice(known.name(mark), mark, f"{_why(mark)} · {known.catalog.title}")
+            Alternative(known.name(mark), mark, f"{_why(mark)} · {known.catalog.title}")
             for known in everything
             for mark in reversed(known.set_aside)
         ]

@@ -27,7 +27,7 @@ from engine.store.sessions import Summary
 from engine.workspace.sessions import resume_session, start_session
 from engine.workspace.workspace import Workspace
 from tui.phrases import requests
-from tui.screens.home.view import HomeView, Setting
+from tui.screens.home.view import HomeView, SettingRow
 from tui.widgets.concerns import ready_to_draw
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.parts import TopBar, inked
@@ -198,7 +198,7 @@ class Home(Screen[None]):
     def _chosen(self) -> str:
         return self._listings[self._selected].name if self._listings else ""
 
-    def _settings(self) -> list[Setting]:
+    def _settings(self) -> list[SettingRow]:
         if self._chosen not in self._opened:
             return []
         (catalog, factors), options = self._opened[self._chosen], self._options
@@ -217,10 +217,10 @@ class Home(Screen[None]):
             situation = ", ".join(options.context.values())
             rows.append(("x", "Situation", situation, ", ".join(factors[:2]) + "…"))
         rows.append(("k", "Cards", f"{options.k} at a time", ""))
-        settings = [Setting(*row, partial(self.action_ask, row[0])) for row in rows]
+        settings = [SettingRow(*row, partial(self.action_ask, row[0])) for row in rows]
         if self.check_action("correct_file", ()):
             settings.append(
-                Setting("e", "Columns", "", "how they are read", self.action_correct_file)
+                SettingRow("e", "Columns", "", "how they are read", self.action_correct_file)
             )
         return settings
 

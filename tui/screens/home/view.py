@@ -28,7 +28,7 @@ _SAMPLE_WIDTH = 36
 _WELL_KNOWN = 60
 
 
-class Setting(NamedTuple):
+class SettingRow(NamedTuple):
     key: str
     label: str
     value: str
@@ -139,7 +139,7 @@ class HomeView(Vertical):
         self._catalog = catalog
         self._samples.redraw()
 
-    def show_settings(self, settings: Sequence[Setting]) -> None:
+    def show_settings(self, settings: Sequence[SettingRow]) -> None:
         self._settings.show(
             Row(setting(key, f"{label:<12}", value, example), change)
             for key, label, value, example, change in settings
