@@ -141,10 +141,9 @@ class OpinionFile:
             if not winners:
                 self.none_chosen += bool(shown)
             elif len(winners) == 1 and (winner := next(iter(winners))) and others:
+                user, context = self._users[rows[0]], self._contexts[rows[0]]
                 other = others if len(others) > 1 else others[0]
-                yield Opinion(
-                    self._users[rows[0]], winner, other, False, self._contexts[rows[0]], None
-                )
+                yield Opinion(user, winner, other, False, context, None)
             else:
                 reason = "several chosen" if len(winners) > 1 else "no known item to compare"
                 for row in shown:
@@ -160,10 +159,8 @@ class OpinionFile:
             else:
                 self._leave("no task", row)
         for tasks in people.values():
-            is_numbered = all(map(str.isdecimal, tasks))
-            yield from (
-                tasks[task] for task in (sorted(tasks, key=float) if is_numbered else tasks)
-            )
+            order = sorted(tasks, key=float) if all(map(str.isdecimal, tasks)) else tasks
+            yield from (tasks[task] for task in order)
 
     def _pairs(self) -> Iterator[Opinion]:
         firsts, seconds = self._items("winner"), self._items("loser")

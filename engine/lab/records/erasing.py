@@ -43,8 +43,8 @@ def forget(workspace: Workspace, who: str, kind: str | None = None) -> Deletion:
             mark_erased(database, [profile_tombstone(who), rater_tombstone(who)])
         elif codes := found.get("code") or found.get("lab-id"):
             _forget_visit(database, deletion, codes)
-        elif sessions := found.get("session"):
-            deletion.delete_sessions([_lone_session(workspace, sessions[0])])
+        elif "session" in found:
+            deletion.delete_sessions([_lone_session(workspace, who)])
         elif not _is_unscrubbed(database):
             raise UserError(
                 f"Nobody called {who[:80]!r} is in {database.path}. Give the name of a profile or"
@@ -77,18 +77,16 @@ def erase_catalog(workspace: Workspace, typed: str) -> Deletion:
 
 def _find(database: Database, who: str) -> dict[str, list[str]]:
     """What `who` matches, as each kind of thing."""
-    start, key = who.lower(), rater_key(who)
-    raters = [user for user in deleting.rater_names(database) if rater_key(user) == key]
+    raters = [user for user in deleting.rater_names(database) if rater_key(user) == rater_key(who)]
+    profiles = database.column("SELECT user FROM profiles WHERE person = name_key(?)", [who])
     visits = "SELECT participant FROM participants WHERE"
     sessions = "SELECT session FROM sessions WHERE session >= ?1 AND session < ?1 || '~'"
+    is_long_enough = len(who) >= _SHORTEST_SESSION
     return {
-        "name": raters
-        + database.column("SELECT user FROM profiles WHERE person = name_key(?)", [who]),
+        "name": raters + profiles,
         "code": database.column(f"{visits} participant = ?", [as_code(who)]),
         "lab-id": database.column(f"{visits} lab_id = ? COLLATE NOCASE", [who]),
-        "session": [who]
-        if len(who) >= _SHORTEST_SESSION and database.rows(sessions, [start])
-        else [],
+        "session": database.column(sessions, [who.lower()]) if is_long_enough else [],
     }
 
 
