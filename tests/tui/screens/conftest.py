@@ -32,16 +32,24 @@ class Player:
         catalog = self.session.catalog
         return catalog.names[catalog.row(self.session.display.shown[place])]
 
+    @property
+    def busy(self):
+        nodes = (
+            n for screen in self.app.screen_stack for n in screen.walk_children(with_self=True)
+        )
+        return self.app.workers or any(n.message_queue_size or not n.is_mounted for n in nodes)
+
     async def settle(self):
-        await self.pilot.pause(0)
-        while self.app.workers:
+        """Until nothing has been under way for a few turns, since one step may start another."""
+        calm = 0
+        while calm < 3 and self.app.is_running:
             await asyncio.gather(*(w.wait() for w in self.app.workers), return_exceptions=True)
             await self.pilot.pause(0)
+            calm = 0 if self.busy else calm + 1
 
     async def press(self, *keys):
         for key in keys:
             self.app.post_message(events.Key(key, key if len(key) == 1 else None))
-            await self.settle()
             await self.settle()
 
     async def click(self, words, nth=0):
