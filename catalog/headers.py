@@ -71,7 +71,7 @@ CONTACT = Hint(
     "*telefon téléphone teléfono telefono telefonnummer fax email *address *adresse dirección "
     "indirizzo street housenumber hausnummer url website"
 )
-DATE = Hint("date *datum dato fecha data")
+DATE = Hint("date *datum dato fecha released expires expiry")
 YEAR = Hint(
     "*year yr vintage *jahr jahrgang anno annata année año ano millésime år årgang jaar rok built "
     "published released founded"
@@ -87,7 +87,7 @@ PEOPLE = Hint(
 )
 MOMENT = Hint(
     "date *datum dato fecha timestamp created updated modified added released published expires "
-    "expiry due born release available from until start end"
+    "expiry due born release"
 )
 PROSE = Hint(
     "description desc note notes comment comments remarks summary blurb review synopsis about "

@@ -118,7 +118,7 @@ def is_identifier(values: Values) -> bool:
     if not words or values.share(_SERIAL.fullmatch) < 0.9:
         return False
     glued = _GLUED_ID.fullmatch(words[-1]) or re.fullmatch(r"id(?!e)(.{3,})", words[0])
-    if not glued and not (len(words) > 1 and words[0] in ("i", "cod", "codigo", "codice")):
+    if not glued and not (len(words) == 2 and words[0] in ("i", "cod", "codigo", "codice")):
         return False
     if glued and _IDENTIFIED.has(glued[1]):
         return True

@@ -16,7 +16,7 @@ _RECENT_YEARS = (1850, 2050)
 
 # What can't be 0, and what can be -1.
 _SUBSTANTIAL = headers.Hint(
-    "*weight *gewicht poids peso grams pages seiten pagine runtime *playtime playingtime *players "
+    "*weight *gewicht poids peso variantgrams pages seiten pagine runtime *playtime playingtime *players "
     "displacement hubraum horsepower power ps"
 )
 _SIGNED = headers.Hint(
@@ -24,7 +24,8 @@ _SIGNED = headers.Hint(
     "elevation altitude modifier bonus margin"
 )
 _RATING = headers.Hint("*rating ratings *bewertung valutazione valoración calificación betyg ocena")
-_SCORE = headers.Hint("*score scores stars sterne points *average avg imdb metacritic note voto")
+_SCORE = headers.Hint("*score scores stars sterne imdb metacritic voto")
+_TALLY = headers.Hint("points average baverage avg note")  # a score, if the header says no more
 _RANK = headers.Hint("*rank ranking rang")
 _PERSONAL = headers.Hint("my your own personal user meine ma mon mi mia myrating userrating")
 _OF_TASTE = headers.Hint(
@@ -73,7 +74,7 @@ def _zero_is_none(values: Values, meanings: dict[str, float], gone: set[float]) 
         return not _SIGNED.within(header)
     if headers.COUNT.within(header) or _OF_TASTE.within(header):
         return False
-    if not any(hint.within(header) for hint in (_RATING, _SCORE, _RANK)):
+    if not (_TALLY.names(header) or any(h.within(header) for h in (_RATING, _SCORE, _RANK))):
         others = set(meanings.values()) - gone - {0}
         out_of_100 = len(others) > 3 and min(others) >= 75 and max(others) <= 100
         return out_of_100 and not headers.PRICE.within(header)

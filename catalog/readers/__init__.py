@@ -35,7 +35,7 @@ _SIGNATURES = {
     read_json: rb'\s*(\[\s*)?\{\s*"',
     read_kml: rb"\s*(<[?!][^>]*>\s*)*<kml\b",
     read_gpx: rb"\s*(<[?!][^>]*>\s*)*<gpx\b",
-    read_markdown: rb'([^"\n]*\n){0,30}?.*\|.*\n' + RULE,
+    read_markdown: rb'([^"\n]*\n){0,30}?.*\n' + RULE,
 }
 _SIGNED_BYTES = 10_000
 SUFFIXES = {suffix: reader for reader, suffixes in _FORMATS.items() for suffix in suffixes}

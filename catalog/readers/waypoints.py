@@ -1,6 +1,7 @@
 """KML, KMZ and GPX, as map and hiking apps export them."""
 
 import io
+import logging
 import warnings
 import zipfile
 import zlib
@@ -34,6 +35,7 @@ def read_kml(content: bytes, layout: Layout) -> Table:
         from fastkml import KML
         from fastkml.exceptions import FastKMLError
 
+    logging.getLogger("fastkml").setLevel(logging.CRITICAL)  # it quotes each fault that it skips
     bounds.check_markup(len(content))
     try:
         content = content.lstrip().replace(b"<kml>", _KML_ROOT, 1)

@@ -96,6 +96,11 @@ def test_a_placeholder_is_no_value(header, given, none, table):
         ("rating", [0, 1, 2, 3, 4, 5]),
         ("rank", [3, 0, 1, 2]),
         ("Number of ratings", [0, 0, 0, 0, 90, 200]),
+        ("Sugar grams", [0, 0, 12, 15]),
+        ("Average delay", [0, 0, 12, 15]),
+        ("Price from", [25_900, 31_450, 44_100]),
+        ("Data (MB)", [10_000, 20_000, 50_000]),
+        ("iPhone trade price", [1099, 1249, 1333]),
         ("floor", [-1, 1, 2, 3]),
         ("abv", [0, 40, 43, 46, 48]),
         ("Year", [1001, 1212, 1605, 1999]),
@@ -239,6 +244,18 @@ def test_many_namesakes_are_told_apart(imported):
 def test_cars_go_by_make_and_model_which_stay_features(imported):
     catalog = imported("Make,Model,Price\n" + "Ford,Ka,900\nVW,Golf,2000\nVW,Golf,2500\n" * 2)
     assert (catalog.names[:2], len(catalog.compared)) == (["Ford Ka", "VW Golf"], 3)
+
+
+def test_known_exports_shed_their_own_bookkeeping(imported):
+    books = imported(
+        "Title,Author l-f,Bookshelves,Bookshelves with positions\n"
+        'Matilda,"Dahl, R","fun, old","fun (#1), old (#2)"\nEmma,"Austen, J",old,old (#1)\n'
+    )
+    assert [column.name for column in books.compared] == ["Bookshelves"]
+    wines = imported("iWine,Wine,Price\n7690,Irancy,0\n4593,Vouvray,43\n")
+    assert wines.columns["Price"].cells == [None, 43]
+    places = imported("osm_id,name,amenity,toilets\n1,Inn,pub,yes\n2,Hut,cafe,\n")
+    assert places.columns["toilets"].cells == ["yes", None]
 
 
 def test_a_description_loses_its_html(table):
