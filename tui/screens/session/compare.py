@@ -119,10 +119,12 @@ class Compare(Stage):
         self.which(tr("Give stars to which one?"), partial(self.ask_stars, "rate"))
 
     def action_finish(self) -> None:
-        if self.rules.result:
+        if not self.rules.result:
+            self.action_done()
+        elif self.scene.ranks:
             self.send("accept", self.scene.ranking[0])
         else:
-            self.action_done()
+            self.say("There is no ranking until you have answered once.")
 
     def body(self, width: int, height: int) -> list[Line]:
         hand = self._hand()

@@ -9,7 +9,7 @@ from catalog.errors import UserError
 from catalog.limits import limited
 from catalog.model import Catalog
 from engine.evidence import Rating
-from engine.sessions.log import Display, Step
+from engine.sessions.log import Answer, Display, Step
 from engine.sessions.ranking import Ranked, joint_ranks, ranks
 from engine.sessions.results import voices
 from engine.sessions.session import Session
@@ -24,7 +24,6 @@ _RANKED = 60
 _LONGEST_LIST = 1000  # a plain list is all ranking
 _CHARTED = 12  # steps
 _MOST_LEARNED = 3  # features of each sort, as many as are put into words
-_NOT_OF_TASTE = ("start", "mode", "focus", "steer", "dismiss", "restore", "skip")
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,7 @@ class Scene:
     catalog: Catalog
     display: Display
     standing: Sequence[Step]
+    answered: bool  # whether anything was said yet that shows a taste
     shown: Sequence[int]
     reference: int | None  # the last pick, or the item that the person started from
     outright: Collection[int]  # the cards that beat the pick, or in compare the other card
@@ -59,27 +59,32 @@ class Scene:
         """A ranking takes a quarter of a round's time, so find may go without (`ranked`)."""
         catalog, display = session.catalog.derived(ready_to_draw), session.display
         standing, wanted = session.standing, session.wanted
+        answered = any(_shows_taste(step.answer) for step in standing)
         shown = [catalog.row(item) for item in display.shown]
         picks = (s.answer.item for s in standing[::-1] if s.answer.action in ("pick", "critique"))
         last = display.carried or next(picks, wanted.like)
         reference = None if last is None or last in session.set_aside else catalog.row(last)
         rivals = shown if display.mode == "compare" else [reference] if display.carried else []
         insight = None if blind else session.insight()
-        concerns = _concerns(session, insight if _is_answered(standing) else None)
-        ranked = (ranked and _is_answered(standing)) or display.done or display.mode == "compare"
+        concerns = _concerns(session, insight if answered else None)
+        if display.mode == "compare":
+            ranked = answered or blind or bool(session.background.past)
+        else:
+            ranked = ranked and answered
         group = session.group if session.earlier_turns else []
         return cls(
             catalog=catalog,
             display=display,
             standing=standing,
+            answered=answered,
             shown=shown,
             reference=reference,
             outright=concerns.winners(catalog, shown, [row for row in rivals if row is not None]),
             concerns=concerns,
             map=Map.of(catalog, session.eligible, wanted.only),
             insight=insight,
-            ranks=_ranks(session, group) if ranked else [],
-            ranked_before=before.ranking if before and before.answered else (),
+            ranks=_ranks(session, group) if ranked or display.done else [],
+            ranked_before=before.ranking if before else (),
             people=[voice.name for voice in voices(group)],
             questions_left=None if blind else questions_left(session),
             fitting=_fitting(session, before.fitting if before else {}) if insight else {},
@@ -94,10 +99,6 @@ class Scene:
         return [ranked.row for ranked in self.ranks]
 
     @property
-    def answered(self) -> bool:
-        return _is_answered(self.standing)
-
-    @property
     def is_joint(self) -> bool:
         return bool(self.ranks and self.ranks[0].places)
 
@@ -110,9 +111,8 @@ class Scene:
         )
 
 
-def _is_answered(standing: Sequence[Step]) -> bool:
-    answers = (step.answer for step in standing)
-    return any(a.stars if a.action == "had" else a.action not in _NOT_OF_TASTE for a in answers)
+def _shows_taste(answer: Answer) -> bool:
+    return bool(answer.stars) or answer.action in ("pick", "prefer", "critique", "tie", "none")
 
 
 def _concerns(session: Session, insight: Insight | None) -> Concerns:

@@ -235,7 +235,7 @@ class Stage(Widget, can_focus=True):
 
     def ranked(self, width: int, height: int, before: Sequence[int] = ()) -> list[Line]:
         scene = self.scene
-        if not scene.answered:
+        if not scene.ranks:
             return paragraph("This fills in after your first answer.", width, "muted")
         click = partial(self.show_details, scene.ranking)
         return panels.ranking(self.catalog, scene.ranks[:height], before, self.rows, width, click)
