@@ -59,3 +59,10 @@ async def test_one_key_switches_mode(play):
         assert "Which do you prefer?" in player.text
         await player.press("f")
         assert "your pick" in player.text
+
+
+async def test_there_is_no_ranking_to_finish_on_before_an_answer(play):
+    async with play(mode="compare") as player:
+        await player.press("a")
+        assert "no ranking until" in player.text
+        assert not player.session.display.done

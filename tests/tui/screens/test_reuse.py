@@ -2,6 +2,7 @@
 
 import pytest
 
+from catalog.errors import UserError
 from engine.sessions.log import Answer, Options
 from engine.sessions.session import Session
 from tui.app import BaseApp
@@ -93,3 +94,14 @@ async def test_a_blind_session_never_shows_a_result(drive, whisky):
         await player.press("1", "a")
         assert player.session.display.done
         assert "Round 2" in player.text
+
+
+async def test_a_session_that_cannot_be_shown_is_left_with_its_cause(drive, whisky, monkeypatch):
+    def fail(*_):
+        raise UserError("The database is [gone].")
+
+    monkeypatch.setattr(Session, "insight", fail)
+    async with drive(Host(whisky, Rules())) as player:
+        await player.settle()
+        assert player.app.handed_back == [player.session]
+        assert [note.message for note in player.app._notifications] == ["The database is [gone]."]

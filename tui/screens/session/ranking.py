@@ -51,6 +51,7 @@ class Ranking(Stage):
 
     def show(self, scene: Scene) -> None:
         super().show(scene)
+        self.cursor = 0
         if self.is_mounted:
             self.on_resize()
 

@@ -212,15 +212,21 @@ class SessionScreen(Screen[Session]):
 
     async def on_mount(self) -> None:
         self._show_state(tr("Getting ready…"))
-        async with self._turn:
-            await self._show(await asyncio.to_thread(self._scene))
-        await self._load_bookmarks()
+        try:
+            async with self._turn:
+                await self._show(await asyncio.to_thread(self._scene))
+        except UserError as error:
+            self.app.notify(plain(str(error)), severity="error", timeout=15, markup=False)
+            self.call_later(self.leave)
+        else:
+            await self._load_bookmarks()
 
     def on_resize(self) -> None:
         self._show_state()
         self.refresh_bindings()
-        if has_panels(*self.app.size):
-            self.run_worker(self._fill_in_ranking())
+        scene = self.stage.scene if self.stage else None
+        if scene and scene.answered and not scene.ranks and has_panels(*self.app.size):
+            self._start(self._fill_in_ranking())
 
     def on_stage_answered(self, event: Stage.Answered) -> None:
         self._submit(event.answer)
@@ -285,6 +291,8 @@ class SessionScreen(Screen[Session]):
         async def counted() -> None:
             try:
                 await job
+            except UserError as error:
+                self.say(str(error))
             finally:
                 self._jobs -= 1
 
@@ -335,7 +343,7 @@ class SessionScreen(Screen[Session]):
 
     async def _fill_in_ranking(self) -> None:
         async with self._turn:
-            if self.stage and self.stage.scene.answered and not self.stage.scene.ranks:
+            if self.stage:
                 self.stage.scene = await asyncio.to_thread(self._scene)
                 self.stage.sheet.redraw()
 
