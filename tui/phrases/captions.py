@@ -75,23 +75,27 @@ def summary(
 
 
 def trade_off(catalog: Catalog, row: int, against: int, features: Sequence[str]) -> list[str]:
-    """For each feature, how an item differs from another: "€160 cheaper", "Intel Core i7"."""
-    said = []
-    for column in (catalog.columns[name] for name in features):
-        mine, theirs = column.cells[row], column.cells[against]
-        if mine is None:
-            said.append(tr("{name} unknown", name=noun(column)))
-        elif isinstance(column, Ordered) and theirs is not None:
-            said.append(_comparative(column, row, against).text)
-        elif column.kind == "tags" and theirs is not None:
-            new = [tag for tag in mine if tag not in theirs]
-            lost = having(column, [tag for tag in theirs if tag not in mine])
-            said.append(having(column, new) if new else tr("without {name}", name=lost))
-        elif column.kind == "place" and (away := distance(catalog, row, against)):
-            said.append(tr("{distance} away", distance=away))
-        else:
-            said.append(having(column, mine))
-    return said
+    """For each feature, how an item differs from another: "€160 cheaper", "SSD instead of HDD"."""
+    return [_contrast(catalog, catalog.columns[name], row, against) for name in features]
+
+
+def _contrast(catalog: Catalog, column: Column, row: int, other: int) -> str:
+    mine, theirs = column.cells[row], column.cells[other]
+    if mine is None:
+        return f"{noun(column)} unknown"
+    if theirs is None or column.kind in ("flag", "text"):
+        return having(column, mine)
+    if isinstance(column, Ordered):
+        return _comparative(column, row, other).text
+    if column.kind == "place":
+        return f"{distance(catalog, row, other) or '0 m'} away"
+    if column.kind == "tags":
+        mine, theirs = (
+            [t for t in a if t not in b][:2] for a, b in ((mine, theirs), (theirs, mine))
+        )
+        if not (mine and theirs):
+            return f"with {having(column, mine)}" if mine else f"without {having(column, theirs)}"
+    return f"{having(column, mine)} instead of {column.show(theirs)}"
 
 
 def rise(column: Column, row: int, other: int) -> int:

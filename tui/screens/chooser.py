@@ -29,7 +29,6 @@ class Alternative(NamedTuple, Generic[T]):
     note: str = ""
 
 
-Choice = Alternative
 Offer = Callable[[str], list[Alternative[T]]]
 
 

@@ -6,7 +6,7 @@ from catalog.words import tr
 from engine.sessions.log import Answer
 from engine.strategies.critiquing import directions
 from tui.phrases.items import capital, change, stated
-from tui.screens.chooser import Choice, Chooser, among
+from tui.screens.chooser import Alternative, Chooser, among
 
 
 def tweak_chooser(catalog: Catalog, row: int, eligible: Mask, or_pick: bool) -> Chooser[Answer]:
@@ -21,10 +21,10 @@ def tweak_chooser(catalog: Catalog, row: int, eligible: Mask, or_pick: bool) -> 
         for direction in possible:
             answer = Answer("critique", item, feature=column.name, direction=direction)
             choices.append(
-                Choice(
+                Alternative(
                     capital(change(column, direction)), answer, stated(column, column.cells[row])
                 )
             )
     if or_pick:
-        choices.append(Choice(tr("No change"), Answer("pick", item), tr("just pick it")))
+        choices.append(Alternative(tr("No change"), Answer("pick", item), tr("just pick it")))
     return Chooser(tr("Like {name}, but…", name=catalog.names[row]), among(choices))

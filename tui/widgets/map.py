@@ -55,7 +55,8 @@ class Map:
         """ "3 km from Merano"."""
         if self.centre is None or not self.places.known[row]:
             return ""
-        km = float(self.places.kilometres_from(self.centre[1])[row])
+        # A town's centre is known no more closely than this.
+        km = max(float(self.places.kilometres_from(self.centre[1])[row]), 0.1)
         return tr("{distance} from {place}", distance=length_of(km), place=self.centre[0])
 
     def draw(self, marks: Mapping[int, Span], width: int, height: int) -> list[Line]:
@@ -87,7 +88,9 @@ class Map:
         towns: dict[str, list[int]] = {}
         for at, row in enumerate(rows.tolist()):
             towns.setdefault(value(column, row), []).append(at)
-        biggest = sorted(filter(None, towns), key=lambda town: -len(towns[town]))[: min(max(count, 2), _MOST_TOWNS)]
+        biggest = sorted(filter(None, towns), key=lambda town: -len(towns[town]))[
+            : min(max(count, 2), _MOST_TOWNS)
+        ]
         return [
             (
                 clip(re.split(" - | ?/", town)[0], _LONGEST_TOWN),

@@ -188,7 +188,7 @@ def test_a_trade_off_has_one_phrase_for_each_feature(make_catalog):
         depth=("number", [None, 3]),
     )
     said = trade_off(catalog, 0, 1, list(catalog.columns))
-    assert said == ["€15 cheaper", "Ryzen", "without dock", "depth unknown"]
+    assert said == ["€15 cheaper", "Ryzen instead of Xeon", "without dock", "depth unknown"]
 
 
 def test_priorities_come_in_the_persons_terms(make_catalog):

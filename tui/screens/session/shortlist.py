@@ -15,7 +15,7 @@ from tui.phrases.captions import trade_off
 from tui.phrases.items import capital, full_name, title, value
 from tui.screens.details import Details
 from tui.screens.dialog import Dialog
-from tui.widgets.concerns import is_alike
+from tui.widgets.concerns import Concerns, is_alike
 from tui.widgets.inks import Ink, ink_style
 from tui.widgets.lines import wrap
 
@@ -51,6 +51,7 @@ class Shortlist(Dialog[int]):
         super().__init__("Shortlist: ✓ better, ✗ worse")
         self._catalog, self._entries = catalog, entries
         self._rows = rows = [entry.row for entry in entries]
+        columns = list(dict.fromkeys([*Concerns.of(catalog).required(catalog, rows), *columns]))
         known = (c for c in columns if any(c.cells[row] is not None for row in rows))
         self._columns = sorted(known, key=lambda column: is_alike(column, rows))[:_MOST_FEATURES]
         self._widths = 0, 0
@@ -109,12 +110,14 @@ class Shortlist(Dialog[int]):
 
     def _said(self, entry: Entry, features: Sequence[str]) -> str:
         said = trade_off(self._catalog, entry.row, self._rows[0], features[:_MOST_SAID])
-        return capital(", ".join(said))
+        return capital("; ".join(said))
 
     def _cell(self, column: Column, entry: Entry) -> tuple[str, Ink]:
-        text, (gains, losses, _) = value(column, entry.row) or "–", entry.trade_off
+        text, (gains, losses, others) = value(column, entry.row) or "–", entry.trade_off
         if entry is not self._entries[0] and is_alike(column, [entry.row, self._rows[0]]):
             return "same", "muted"
+        if column.kind == "place" and column.name in (*gains, *losses, *others):
+            text = self._said(entry, [column.name])
         if column.name in gains:
             return f"✓ {text}", "good"
         return (f"✗ {text}", "bad") if column.name in losses else (text, "text")
