@@ -30,6 +30,7 @@ Baseline().run()
 """
 _PICKWISE = (sys.executable, "-m", "tui")
 _ROUNDS_A_SESSION = 10
+_CARDS = "╰"  # the key bar may be there before them
 
 
 def launches(database: Path, count: int) -> list[tuple[str, ...]]:
@@ -37,9 +38,9 @@ def launches(database: Path, count: int) -> list[tuple[str, ...]]:
     pickwise = (*_PICKWISE, "--db", str(database))
     programs = {
         "one-label Textual app": ((sys.executable, "-c", _BASELINE), "one label", ""),
-        "pickwise find": ((*pickwise, "find"), "q quit", "1.5"),
-        "pickwise find south-tyrol": ((*pickwise, "find", "south-tyrol"), "q quit", "1.5"),
-        "pickwise compare": ((*pickwise, "compare"), "q quit", "1.5"),
+        "pickwise find": ((*pickwise, "find"), _CARDS, "1.5"),
+        "pickwise find south-tyrol": ((*pickwise, "find", "south-tyrol"), _CARDS, "1.5"),
+        "pickwise compare": ((*pickwise, "compare"), _CARDS, "1.5"),
         "pickwise": (pickwise, "Similar to", ""),
         "pickwise --help": ((*_PICKWISE, "--help"), "forget", "0.5"),
     }
@@ -74,22 +75,51 @@ def presses(
     for seed in range(max(count // _ROUNDS_A_SESSION, 1)):
         command = (*_PICKWISE, *arguments, "--db", str(database), "--seed", str(seed))
         with Terminal(command, size) as terminal:
-            terminal.wait_for("Round 1 ", "q quit")
+            terminal.wait_for("Round 1 ", _CARDS)
             for answered in range(_ROUNDS_A_SESSION):
                 time.sleep(pause)
                 sent = terminal.send(keys[answered % len(keys)])
                 painted = terminal.wait_for(f"Round {answered + 2} ")
                 waits.append((terminal.read(0.005) or painted) - sent)
-    median, p95 = 1000 * np.percentile(waits, [50, 95])
     name = " ".join(arguments) + (f", one key every {pause} s" if pause else "")
-    return name, "{}×{}".format(*size), f"{median:.0f}", f"{p95:.0f}"
+    return _row(name, "{}×{}".format(*size), waits)
+
+
+def steps(database: Path, count: int) -> list[tuple[str, ...]]:
+    """The keys that lead from picks to a decision, each timed to the screen that it brings."""
+    script = (
+        ("", "1", "Round 2 "),
+        ("", "x", "Never show which"),
+        ("never", "2", "shown again"),
+        ("limits and wishes", "l", "Limits rule"),
+        ("", "\r", "Is one of these"),
+        ("result", "a", "Your choice"),
+        ("shortlist", "s", "runner-up"),
+    )
+    waits: dict[str, list[float]] = {name: [] for name, _, _ in script if name}
+    for seed in range(count):
+        with Terminal((*_PICKWISE, "find", "--db", str(database), "--seed", str(seed))) as terminal:
+            terminal.wait_for("Round 1 ", _CARDS)
+            for name, key, text in script:
+                while terminal.read(0.2):
+                    pass
+                sent = terminal.send(key)
+                painted = terminal.wait_for(text)
+                if name:
+                    waits[name].append(painted - sent)
+    return [_row(f"find, {name}", "80×24", times) for name, times in waits.items()]
+
+
+def _row(name: str, size: str, waits: Sequence[float]) -> tuple[str, ...]:
+    median, p95 = 1000 * np.percentile(waits, [50, 95])
+    return name, size, f"{median:.0f}", f"{p95:.0f}"
 
 
 def while_thinking(database: Path, count: int) -> tuple[str, ...]:
     """How soon the screen follows a resize that comes while an answer is being worked out."""
     waits = []
     with Terminal((*_PICKWISE, "find", "large", "--db", str(database)), (90, 24)) as terminal:
-        terminal.wait_for("Round 1 ", "q quit")
+        terminal.wait_for("Round 1 ", _CARDS)
         for answered in range(count):
             terminal.send("12"[answered % 2])
             resized = time.perf_counter()
@@ -98,8 +128,7 @@ def while_thinking(database: Path, count: int) -> tuple[str, ...]:
             terminal.wait_for(f"Round {answered + 2} ")
             while terminal.read(0.2):
                 pass
-    median, p95 = 1000 * np.percentile(waits, [50, 95])
-    return "find large, a resize while it thinks", "80×24", f"{median:.0f}", f"{p95:.0f}"
+    return _row("find large, a resize while it thinks", "80×24", waits)
 
 
 def main() -> None:
@@ -123,6 +152,7 @@ def main() -> None:
             presses(database, ("compare",), small, count),
             presses(database, ("compare", "south-tyrol"), large, count),
             presses(database, ("find",), small, count // 5, keys="1", pause=0.4),
+            *steps(database, max(count // 10, 1)),
         ]
         with Workspace(database) as workspace:
             large_catalog = generated_catalog(given.items)

@@ -65,10 +65,10 @@ def summary(
         than = _described(part, called)
         ways += ["; ".join([than, *some]) for some in prefixes(besides[: _MOST_TRAITS - len(part)])]
         ways += [than, _described(part)]
-    ways = ways or ["; ".join(part) for part in prefixes(besides[:_MOST_TRAITS])]
     if not ways:
         unlike = prefixes(_unlike(catalog, row, reference))
-        ways = [tr("different {name}", name=listed(part)) for part in unlike]
+        ways = ["; ".join([*besides[:2], tr("different {name}", name=listed(p))]) for p in unlike]
+        ways += ["; ".join(part) for part in prefixes(besides[:_MOST_TRAITS])]
     if not ways and catalog.compared:
         ways = [tr("much like {other}", other=called)]
     return _within(room, ways)
@@ -180,11 +180,15 @@ def _comparative(column: Ordered, row: int, other: int) -> Trait:
     """ "€160 cheaper", "much smokier", or failing any word, "load 127 vs 111"."""
     kind, size = grammar(column), abs(gap(column, row, other))
     word = change(column, "more" if rise(column, row, other) > 0 else "less")
-    if kind is Grammar.UNKNOWN or (column.feature.levels and kind is not Grammar.ADJECTIVE):
+    feature = column.feature
+    amount = _difference(column, abs(float(column.amounts[row] - column.amounts[other])))
+    has_scale = feature.range or feature.levels or feature.more or feature.less
+    too_fine = size < NOTICEABLE and not (amount or has_scale)  # for even "slightly" to be of use
+    if too_fine or kind is Grammar.UNKNOWN or (feature.levels and kind is not Grammar.ADJECTIVE):
         mine, theirs = value(column, row), value(column, other)
         text = tr("{name} {mine} vs {theirs}", name=noun(column), mine=mine, theirs=theirs)
         return Trait(size, text, Grammar.UNKNOWN)
-    if amount := _difference(column, abs(float(column.amounts[row] - column.amounts[other]))):
+    if amount:
         return Trait(size, tr("{amount} {more}", amount=amount, more=word), kind)
     if size >= _LARGE and column.kind == "number" and kind is not Grammar.COUNT:
         return Trait(size, word, kind, tr("much {word}", word=word))

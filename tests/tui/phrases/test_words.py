@@ -105,7 +105,7 @@ def test_tags_are_named_only_where_they_make_a_phrase(make_catalog):
         kind=("tags", [["winery", "inn"], ["inn"], ["spa"]]),
         good_for=("tags", [["wine", "views", "art"], ["art"], ["art"]]),
     )
-    assert summary(catalog, 0, 1, "that", 80) == "Good for wine and views"
+    assert summary(catalog, 0, 1, "that", 80) == "Good for wine and views; different kind"
     assert summary(catalog, 2, 1, "that", 80) == "Different kind"
 
 
@@ -198,3 +198,8 @@ def test_priorities_come_in_the_persons_terms(make_catalog):
     insight = Insight(tastes, (), 1, 0, 0, False, priorities=("price", "weight"))
     assert progress.learned(catalog, insight) == "Price matters most, then weight. You lean smoky."
     assert progress.learned(catalog, insight, 40) == "Price matters most, then weight."
+
+
+def test_a_tiny_difference_in_a_watched_figure_gives_both(make_catalog):
+    catalog = make_catalog(price=("number", [249, 244, *range(300, 900, 30)]))
+    assert summary(catalog, 0, 1, "that", 80, first=["price"]) == "Price 249 vs 244"

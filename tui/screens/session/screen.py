@@ -272,7 +272,8 @@ class SessionScreen(Screen[Session]):
         from tui.screens.help import Help
 
         if self.stage and self.is_active:
-            bindings = [each.binding for each in self.active_bindings.values()]
+            active = self.active_bindings.values()
+            bindings = [each.binding for each in active if each.node is not self.app]
             self.app.push_screen(Help(self.stage.about(), bindings))
 
     def action_home(self) -> None:
