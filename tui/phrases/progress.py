@@ -9,7 +9,7 @@ from catalog.directions import directions, roles
 from catalog.model import Catalog
 from catalog.text import counted
 from catalog.words import tr
-from engine.sessions.log import SETTING_ASIDE, Answer, Display, Step
+from engine.sessions.log import Answer, Display, Step
 from engine.strategies.protocol import Insight, Leaning, Reason
 from tui.phrases.items import capital, change, extreme, having, is_towards, items, listed, prefixes
 from tui.phrases.vocabulary import Grammar, grammar, is_absence, noun
@@ -25,6 +25,7 @@ REASONS: dict[Reason, tuple[str, str]] = {
     "challenger": ("might do better", "challenger"),
 }
 _MOST_SAID = 3
+_SETTING_ASIDE = ("dismiss", "had")
 
 
 def phase(display: Display) -> tuple[str, str]:
@@ -135,7 +136,7 @@ def questions_left(count: int) -> str:
 
 def acknowledgement(catalog: Catalog, answer: Answer) -> str:
     """For an answer whose effect the cards alone would not make plain."""
-    if answer.action not in SETTING_ASIDE or answer.item is None:
+    if answer.action not in _SETTING_ASIDE or answer.item is None:
         return ""
     return f"{catalog.names[catalog.row(answer.item)]} won't be shown again. u undoes that."
 
@@ -200,7 +201,7 @@ def why(
     if met := [leaning(catalog, taste) for taste in _worth_saying(catalog, tastes)]:
         grounds.append(f"It fits your taste: {', '.join(met[:4])}.")
     seen = len({shown for step in standing for shown in step.display.shown})
-    set_aside = sum(step.answer.action in SETTING_ASIDE for step in standing)
+    set_aside = sum(step.answer.action in _SETTING_ASIDE for step in standing)
     within = " within your limits" if eligible + set_aside < len(catalog) else ""
     if eligible == 1:
         grounds.append(f"It is the only {catalog.spec.noun}{within}.")
