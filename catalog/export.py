@@ -1,14 +1,19 @@
-"""Writing tables as CSV in which no cell can become a spreadsheet formula."""
+"""Writing CSV in which no cell can become a formula, and knowing such a file when it returns."""
 
 import csv
 from collections.abc import Iterable, Sequence
 from typing import IO
 
+import msgspec
+
 from catalog.formulas import defused
+from catalog.inference.corrections import Settings
 from catalog.inference.numbers import unmistakable
 from catalog.inference.scales import truth
 from catalog.kinds.column import Column
 from catalog.model import Catalog
+from catalog.readers.table import Table
+from catalog.spec import Spec
 
 
 def write_csv(file: IO[str], headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -42,3 +47,33 @@ def _readable_back(column: Column, texts: list[str]) -> list[str]:
     if column.kind == "text" and any(texts) and all(truth(text) for text in texts if text):
         return [text or "?" for text in texts]  # beside nothing but "yes", empty would mean no
     return texts
+
+
+def exported_headers(spec: Spec) -> list[str]:
+    own = (header for key, f in spec.features.items() for header in f.columns or (key,))
+    return ["id", "name", *own]
+
+
+def inherited_spec(table: Table, candidates: Iterable[Catalog]) -> tuple[str, Settings]:
+    """The catalog that this table is an export of, and its spec for the unchanged columns."""
+    given = dict(zip(table.headers, table.columns, strict=True))
+    for catalog in candidates:
+        if not catalog.rows.keys() >= set(given["id"]):
+            continue
+        rows = [catalog.rows[item] for item in given["id"]]
+        same = {
+            header
+            for header, texts in written_columns(catalog).items()
+            if [texts[row] for row in rows] == given[header]
+        }
+        if "name" in same:
+            spec = msgspec.to_builtins(catalog.spec)
+            spec.pop("title", None)
+            # Every key is spelled out, so that inference adds nothing where the catalog is silent.
+            spec["features"] = {
+                key: msgspec.structs.asdict(column.feature)
+                for key, column in catalog.columns.items()
+                if same.issuperset(column.headers)
+            }
+            return catalog.name, spec
+    return "", {}

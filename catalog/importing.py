@@ -8,6 +8,7 @@ import msgspec
 
 from catalog.collector import collector_paused
 from catalog.edits import Edits
+from catalog.export import inherited_spec
 from catalog.inference import keys
 from catalog.inference.corrections import (
     Corrections,
@@ -18,7 +19,6 @@ from catalog.inference.corrections import (
     overlaid,
     read_toml,
 )
-from catalog.inference.exports import inherited_spec
 from catalog.inference.features import Features, Progress, read_features
 from catalog.inference.identity import Items, make_ids
 from catalog.inference.kinds import possible_kinds

@@ -16,8 +16,8 @@ _RECENT_YEARS = (1850, 2050)
 
 # What can't be 0, and what can be -1.
 _SUBSTANTIAL = headers.Hint(
-    "*weight *gewicht poids peso variantgrams pages seiten pagine runtime *playtime playingtime *players "
-    "displacement hubraum horsepower power ps"
+    "*weight *gewicht poids peso variantgrams pages seiten pagine runtime *playtime playingtime "
+    "*players displacement hubraum horsepower power ps"
 )
 _SIGNED = headers.Hint(
     "temp temperature floor level etage stock change delta diff difference offset balance "

@@ -1,5 +1,6 @@
 """How cards should show what was understood: labels, bars, the subtitle and the blurb."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -56,7 +57,8 @@ def _score_scale(key: str, understood: Understood) -> tuple[float, float] | None
     low, high = min(steps), max(steps)
     if not 0 <= low <= 1 or high > _TOP_SCORE or len(steps) < 0.7 * (high - low + 1):
         return None
-    measured = headers.COUNT.within(key) or headers.AMOUNT.within(key)
+    plural = re.search(r"[^su]s$", key.lower()) and not headers.DEGREE.within(key)  # Owners
+    measured = plural or headers.COUNT.within(key) or headers.AMOUNT.within(key)
     return None if measured else (float(int(low)), high)
 
 

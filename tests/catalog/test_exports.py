@@ -246,14 +246,19 @@ def test_cars_go_by_make_and_model_which_stay_features(imported):
     assert (catalog.names[:2], len(catalog.compared)) == (["Ford Ka", "VW Golf"], 3)
 
 
+def test_a_small_count_is_no_score(table):
+    features = table({"Owners": [0, 1, 2, 3], "Stars": [0, 1, 2, 3]}).spec.features
+    assert (features["Owners"].range, features["Stars"].range) == (None, (0, 3))
+
+
 def test_known_exports_shed_their_own_bookkeeping(imported):
     books = imported(
         "Title,Author l-f,Bookshelves,Bookshelves with positions\n"
         'Matilda,"Dahl, R","fun, old","fun (#1), old (#2)"\nEmma,"Austen, J",old,old (#1)\n'
     )
     assert [column.name for column in books.compared] == ["Bookshelves"]
-    wines = imported("iWine,Wine,Price\n7690,Irancy,0\n4593,Vouvray,43\n")
-    assert wines.columns["Price"].cells == [None, 43]
+    wines = imported("iWine,Wine,Price\n7690,Irancy,0\n4593,Vouvray,43\n11,Fino,9\n")
+    assert wines.columns["Price"].cells == [None, 43, 9]
     places = imported("osm_id,name,amenity,toilets\n1,Inn,pub,yes\n2,Hut,cafe,\n")
     assert places.columns["toilets"].cells == ["yes", None]
 
