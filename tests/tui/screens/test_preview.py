@@ -84,3 +84,12 @@ async def test_an_ambiguous_file_is_settled_once(home, tents):
     async with home() as player:
         await player.press("o", "enter")
         assert "3 items" in player.text
+
+
+async def test_keys_do_nothing_to_a_file_that_was_refused(home, tents):
+    tents.write_text("")
+    async with home() as player:
+        await player.press("o", "enter")
+        refusal = player.text
+        await player.press("pagedown", "down", "tab", "enter", "end", *"ctir", "space")
+        assert player.text == refusal

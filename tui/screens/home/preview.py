@@ -51,12 +51,11 @@ class Preview(Dialog[Catalog]):
     ]
     DEFAULT_CSS = """
     Preview {
-        DataTable { max-height: 60vh; overflow-x: hidden; }
+        DataTable { overflow-x: hidden; }
         #detail { height: 2; margin-top: 1; }
-        #notes { max-height: 12vh; }
+        #notes { max-height: 3; }
         Bar { width: 1fr; }
         #content { padding: 0 1; }
-        &.-short DataTable { max-height: 50vh; }
         .hidden, &.-short #detail, &.-short #notes { display: none; }
     }
     """
@@ -70,7 +69,7 @@ class Preview(Dialog[Catalog]):
         self._ways: list[Edits] = []  # out of an ambiguity
         self._busy = True
         self._status, self._progress = words("Reading…"), ProgressBar(show_eta=False)
-        self._table: DataTable[Text] = DataTable(cursor_type="row")
+        self._table: DataTable[Text] = DataTable(cursor_type="row", disabled=True)
         self._way_list = OptionList(classes="cursor")
         self._detail, self._notes = words("", id="detail"), words("", id="notes")
 
@@ -83,9 +82,14 @@ class Preview(Dialog[Catalog]):
         self._offer({})
         self.run_worker(self._read(None))
 
+    def on_resize(self) -> None:
+        """In cells, since Textual sizes the box as if a share of the window were no limit."""
+        around = 6 if self.has_class("-short") else 10
+        self._table.styles.max_height = max(self.size.height - around, 2)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("use", "switch", "change", "turn", "notes"):
-            return self._imported is not None and not self._ways
+            return not self._table.disabled
         return {"settle": bool(self._ways), "reset": self._edits != Edits()}.get(action, True)
 
     async def action_use(self) -> None:
@@ -167,11 +171,11 @@ class Preview(Dialog[Catalog]):
             self._show(await asyncio.to_thread(read, self._path, progress=report, edits=edits))
             self._edits = edits
         except (UserError, OSError) as error:
-            self._status.update(inked(plain(str(error)), "bad"))
             if isinstance(error, AmbiguousFile) and edits is not None:
                 ways = {label: edits.settled(way) for label, way in error.ways.items()}
                 if self._imported is not None:
                     ways["Leave it as it was"] = self._edits
+            self._status.update(inked(plain(str(error)), "strong" if ways else "bad"))
         ticking.stop()
         self._busy = self._progress.display = False
         self._offer(ways)
@@ -180,9 +184,11 @@ class Preview(Dialog[Catalog]):
         self._ways = list(ways.values())
         self._way_list.set_options(Content(plain(label)) for label in ways)
         self._way_list.highlighted, self._way_list.display = 0, bool(ways)
+        readable = self._imported is not None and not ways
         for part in (self._table, self._detail, self._notes):
-            part.set_class(bool(ways) or self._imported is None, "hidden")
-        self.set_focus(self._way_list if ways else self._table)
+            part.set_class(not readable, "hidden")
+        self._table.disabled = not readable  # a hidden table would still take keys
+        self.set_focus(self._way_list if ways else self._table if readable else None)
         self.refresh_bindings()
 
     def _show(self, imported: Imported) -> None:
