@@ -114,7 +114,7 @@ class CatalogLibrary(Catalogs):
         return catalog if seen == present else self.of_file(name, present)
 
     def _exporting(self, headers: list[str]) -> Iterator[Catalog]:
-        from catalog.inference.exports import exported_headers
+        from catalog.export import exported_headers
 
         if headers[:2] == ["id", "name"]:
             for listing in self.listings():
