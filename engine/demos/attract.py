@@ -26,7 +26,7 @@ _CUES: dict[Mode, tuple[Cue, ...]] = {
 
 
 def attract_performance(catalog: Catalog, options: Options, seed: int) -> Performance:
-    rows = np.flatnonzero(eligible_items(catalog, options, options))
+    rows = np.flatnonzero(eligible_items(catalog, options))
     target = catalog.ids[np.random.default_rng(seed).choice(rows)]
     script = Script(
         catalog=catalog.name,
