@@ -61,6 +61,8 @@ def are_years(header: str, amounts: set[float]) -> bool:
     """Whether numbers are years of the calendar."""
     named = headers.YEAR.within(header) or re.search(r"^year|jahr", header.lower())
     low, high = _YEARS if named else _RECENT_YEARS
+    if headers.PRICE.within(header):  # as in Price per year
+        return False
     if not amounts or (not named and (len(amounts) < 3 or headers.AMOUNT.within(header))):
         return False
     inside = sum(low <= amount <= high and amount % 1 == 0 for amount in amounts)
@@ -91,6 +93,8 @@ def _zero_is_none(values: Values, meanings: dict[str, float], gone: set[float]) 
     is_rating = _RATING.within(header)
     if _PERSONAL.within(header) or (low > (1 if is_rating else 2) and low >= 0.3 * high):
         return True
+    if low >= 1 and high <= 10 and any(amount * 2 % 1 for amount in given):
+        return True  # averages of ratings that start at 1
     lowest = sum(counts[amount] for amount in given if amount <= max(low, 0.2 * high))
     if zeros <= 2 * lowest + 1:
         return False  # the end of a slope

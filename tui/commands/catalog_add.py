@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 import click
 
+from catalog.errors import UserError
 from catalog.text import match_name
 from tui.commands.catalog_output import save_and_report
 from tui.commands.layout_options import layout_options
@@ -68,8 +69,10 @@ def add(
     for column, end in assignments("--better", better).items():
         features.setdefault(column, {})["better"] = match_name("direction", end, get_args(Better))
     given = {key: value for key, value in layout.items() if value not in (None, ())}
+    if not all("=" in typed for typed in missing):
+        raise UserError("--missing takes a column and its values, such as rating=0.")
     given["missing"] = {
-        column: values.split("|") for column, _, values in (m.rpartition("=") for m in missing)
+        column: values.split("|") for column, _, values in (m.partition("=") for m in missing)
     }
     corrections = Corrections(spec, {"file": given, "features": features})
     workspace = open_workspace(create=not dry_run)

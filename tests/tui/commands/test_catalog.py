@@ -91,6 +91,7 @@ def test_the_printed_toml_gives_the_same_catalog(name, pickwise, tmp_path):
         (["--levels", "maker=X,Y"], "'Z' in row 5"),
         (["--better", "price=less"], "lower, higher, neither"),
         (["--better", "maker=lower"], "no better end"),
+        (["--missing", "price"], "such as rating=0"),
         (["--id-column", "maker"], "Rows 2 and 3"),
     ],
 )
