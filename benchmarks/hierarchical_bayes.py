@@ -28,6 +28,8 @@ def foreseen_by_bayesm(
     rng = np.random.default_rng(0)
     for fold in folds:
         people = all_choices(opinions) | {split.number: split.given for split in fold}
+        if len({len(choice.over) for choices in people.values() for choice in choices}) > 1:
+            raise SystemExit("bayesm needs as many cards in every task. Run with --rscript ''.")
         rows = [
             [person, task, row == choice.winner, *table[row]]
             for person, choices in people.items()

@@ -3,9 +3,11 @@
 import argparse
 import math
 import shutil
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
+from pathlib import Path
 from statistics import fmean, geometric_mean
 
 import numpy as np
@@ -15,6 +17,7 @@ from benchmarks.data_sets import open_list, open_with_opinions, parser_with_data
 from benchmarks.dialogs import print_markdown
 from benchmarks.hierarchical_bayes import foreseen_by_bayesm
 from engine.crowd.opinions import Opinions
+from engine.lab.charts import Lines, save_figure
 from engine.lab.evaluation.calibration import Calibration
 from engine.lab.evaluation.choices import draw_folds, foreseen_shares
 from engine.lab.evaluation.dialogs.experiments import Experiments
@@ -38,7 +41,7 @@ class Quality:
         self.asked, self.strategy = asked, asked.strategy
         self.ours = (asked.strategy, *filter(None, [asked.previous]))
         self.lists = {name: open_list(asked.data, name) for name in asked.lists}
-        self.calibrations: list[tuple[str, Calibration]] = []
+        self.tallies: dict[str, Counter[str]] = defaultdict(Counter)  # of claims, by person
 
     def buyers(self) -> Headlines:
         cases = [(name, "buyer") for name in self.lists]
@@ -56,8 +59,13 @@ class Quality:
             ours = means.pop(self.strategy)
             ratios = ", ".join(f"{ours / mean:.2f}× {name}" for name, mean in means.items())
             yield f"Buyers' regret over picks 1-10, {mode}", f"{ours:.3f}: {ratios}"
-            curve = np.mean([[p.mean.mean for p in g[self.strategy].by_picks] for g in groups], 0)
-            yield f"Its mean after each pick, {mode}", " ".join(f"{value:.3f}" for value in curve)
+            curves = {
+                s: np.mean([[point.mean.mean for point in g[s].by_picks] for g in groups], axis=0)
+                for s in names
+            }
+            self._save(f"buyers-{mode}", f"Buyers' regret in {mode} mode: mean over lists", curves)
+            falling = " ".join(f"{value:.3f}" for value in curves[self.strategy])
+            yield f"Its mean after each pick, {mode}", falling
 
     def raters(self) -> Headlines:
         names, rows = (*self.ours, "logit", "sorted"), []
@@ -74,15 +82,8 @@ class Quality:
                         f"{ours.overall.difference.text('+.3f')};"
                         f" at worst {gaps[worst].text('+.3f')}, after {worst + 1}",
                     )
-        headers = [
-            "Data",
-            "Crowd",
-            "Mode",
-            *names,
-            "After 1, 3, 5, 7, 10 picks",
-            "The same, sorted",
-        ]
-        print_markdown(headers, rows)
+        curves = "After 1, 3, 5, 7, 10 picks", "The same, sorted"
+        print_markdown(["Data", "Crowd", "Mode", *names, *curves], rows)
 
     def choices(self) -> Headlines:
         asked, rows = self.asked, []
@@ -97,36 +98,26 @@ class Quality:
                 )
             for crowd, by_method in shares.items():
                 means = (f"{m} {paired(s, None).mean.text('.1%')}" for m, s in by_method.items())
-                rows.append([name, crowd, *means])
+                rows.append([name, crowd, ", ".join(means)])
                 rival = "bayesm" if "bayesm" in by_method else "logit"
                 lead = paired(by_method[self.strategy], by_method[rival]).difference
                 yield f"Picks foreseen less {rival}'s, {name}, crowd {crowd}", lead.text("+.1%")
-        print_markdown(
-            ["Survey", "Crowd", "Foreseen from six"], ([*r[:2], ", ".join(r[2:])] for r in rows)
-        )
+        print_markdown(["Survey", "Crowd", "Foreseen from six"], rows)
 
     def claims(self) -> Headlines:
         """Takes in the claims of the buyers and raters, where those parts have run."""
         people = tuple(name for name in PEOPLE if name != "buyer")
         for name in self.lists:
             found = self._experiments(name, (self.strategy,), people, 2).calibration()
-            self.calibrations += [(name, calibration) for calibration in found.values()]
-        totals: dict[str, np.ndarray] = {}
-        for _, found in self.calibrations:
-            for person in (name for name in found.likely if name != "all"):
-                likely, enough = found.likely[person], found.good_enough[person]
-                shares = [1, likely.stated, likely.right.mean], [1, enough.picks, enough.right.mean]
-                sums = [likely.claims * np.array(shares[0]), enough.signals * np.array(shares[1])]
-                totals[person] = totals.get(person, 0) + np.nan_to_num(
-                    [*np.ravel(sums), enough.dialogs]
-                )
+            self._tally(found)
         rows, gaps = [], {}
-        for person, (claims, stated, right, signals, picks, true, dialogs) in totals.items():
-            likely = [f"{stated / claims:.0%}", f"{right / claims:.0%}"] if claims else ["", ""]
-            enough = [f"{picks / signals:.1f}", f"{true / signals:.0%}"] if signals else ["", ""]
-            rows.append([person, int(claims), *likely, f"{signals / dialogs:.0%}", *enough])
-            if claims >= _FEWEST_CLAIMS:
-                gaps[person] = (stated - right) / claims
+        for person, t in self.tallies.items():
+            likely = [_per(t[key], t["claims"], ".0%") for key in ("stated", "right")]
+            enough = _per(t["picks"], t["signals"], ".1f"), _per(t["true"], t["signals"], ".0%")
+            told = _per(t["signals"], t["dialogs"], ".0%")
+            rows.append([person, t["claims"], *likely, told, *enough])
+            if t["claims"] >= _FEWEST_CLAIMS:
+                gaps[person] = (t["stated"] - t["right"]) / t["claims"]
         headers = ["Person", "Claims of 50% or more", "Stated", "Right", "Told good enough"]
         print_markdown([*headers, "After picks", "Rightly"], rows)
         worst = sorted(gaps, key=gaps.get, reverse=True)[:3]
@@ -173,14 +164,8 @@ class Quality:
             first, again, right = zip(
                 *parallel_map(work, seeds, workers=asked.workers), strict=True
             )
-            rows.append(
-                [
-                    strategy,
-                    f"{fmean(first):.1f}",
-                    f"{fmean(again):.1f}, at most {max(again)}",
-                    f"{sum(right)} of {len(right)}",
-                ]
-            )
+            more = f"{fmean(again):.1f}, at most {max(again)}"
+            rows.append([strategy, f"{fmean(first):.1f}", more, f"{sum(right)} of {len(right)}"])
         print_markdown(["Strategy", "Sorting 24", "Three more", "Right order"], rows)
         yield "Questions for three names added to a sorted 24", rows[0][2]
 
@@ -202,30 +187,45 @@ class Quality:
         yield "Hunters' cycles, fewer than adaptive's", f"{geometric_mean(fewer):.2f}×"
 
     def _regret(self, name, person, strategies, baseline, crowds):
-        asked = self.asked
-        data = (
-            (self.lists[name], Opinions())
-            if person == "buyer"
-            else open_with_opinions(asked.data, name)
-        )
-        settings = RegretSettings(
-            strategies,
-            baseline,
-            (person,),
-            tuple(asked.modes),
-            crowds,
-            dialogs=asked.dialogs,
-            seed=asked.seed,
-        )
+        asked, made_up = self.asked, person == "buyer"
+        data = (self.lists[name], Opinions()) if made_up else open_with_opinions(asked.data, name)
+        sizes = {"dialogs": asked.dialogs, "seed": asked.seed}
+        settings = RegretSettings(strategies, baseline, (person,), asked.modes, crowds, **sizes)
         results = evaluate_regret(*data, settings, workers=asked.workers)
-        if self.strategy in results.calibration:
-            self.calibrations.append((name, results.calibration[self.strategy]))
+        self._tally(results.calibration)
         return results.groups.values()
+
+    def _tally(self, by_strategy: dict[str, Calibration]) -> None:
+        """Pools each kind of person's claims over the lists."""
+        found = by_strategy.get(self.strategy)
+        for person in (name for name in (found.likely if found else ()) if name != "all"):
+            likely, enough, tally = (
+                found.likely[person],
+                found.good_enough[person],
+                self.tallies[person],
+            )
+            tally.update(claims=likely.claims, signals=enough.signals, dialogs=enough.dialogs)
+            if count := likely.claims:
+                tally.update(stated=count * likely.stated, right=count * likely.right.mean)
+            if count := enough.signals:
+                tally.update(picks=count * enough.picks, true=count * enough.right.mean)
+
+    def _save(self, name: str, title: str, curves: dict[str, Sequence[float]]) -> None:
+        if folder := self.asked.figures:
+            series = {s: curve for s, curve in curves.items() if s != self.asked.previous}
+            chart = Lines(
+                title, "Picks", range(1, RegretSettings.picks + 1), series, ".1f", size=(7, 4)
+            )
+            save_figure(chart, folder / f"{name}.svg")
 
     def _experiments(self, name, strategies, people, divisor) -> Experiments:
         queries = max(self.asked.dialogs // divisor, 3)
         settings = DialogSettings((), strategies, people, queries=queries, seed=self.asked.seed)
         return Experiments(self.lists[name], settings, workers=self.asked.workers)
+
+
+def _per(total: float, count: float, form: str) -> str:
+    return format(total / count, form) if count else ""
 
 
 def _points(curve: RegretCurve) -> str:
@@ -244,6 +244,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("--modes", nargs="+", choices=RegretSettings.modes, default=RegretSettings.modes)
     add("--dialogs", type=int, default=200, help="people of each kind")
     add("--quick", action="store_const", const=30, dest="dialogs", help="30 of them")
+    add("--figures", type=Path, help="a folder for the charts of buyers' regret")
     add("--rscript", default=shutil.which("Rscript"), help="R with bayesm; '' to leave it out")
     asked = parser.parse_args(arguments)
     quality, headlines = Quality(asked), []

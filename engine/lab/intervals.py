@@ -22,7 +22,7 @@ class Estimate:
             return ""
         if math.isnan(self.low):
             return format(self.mean, form)
-        between = " to " if self.low < 0 else "–"
+        between = " to " if self.low < 0 or "+" in form else "–"
         return f"{self.mean:{form}} ({self.low:{form}}{between}{self.high:{form}})"
 
 

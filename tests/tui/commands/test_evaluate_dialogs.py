@@ -9,15 +9,18 @@ from engine.simulated import PEOPLE
 QUICK = ("evaluate", "dialogs", "-n", 3, "--cap", 6, "--workers", 1)
 
 
-def test_json_holds_every_experiment_and_nothing_is_stored(pickwise, workspace):
-    found = json.loads(pickwise(*QUICK, "--json").out)
+def test_json_holds_every_experiment_and_no_database_is_made(pickwise, tmp_path, db_path):
+    (path := tmp_path / "line.csv").write_text(
+        "name,size\n" + "".join(f"N{n},{n * n}\n" for n in range(12))
+    )
+    found = json.loads(pickwise(*QUICK, path, "--cap", 2, "--json").out)
     assert list(found) == ["catalog", "items", "plan", *EXPERIMENTS]
     assert list(found["people"]["groups"]) == list(PEOPLE)
     assert list(found["critiquing"]["groups"]["all"])[-2:] == ["critique", "belief+crit"]
     assert list(found["calibration"]) == ["belief"]
     first_sure = found["calibration"]["belief"]["first_sure"]
-    assert set(PEOPLE) - set(first_sure) == set()
-    assert workspace.database.value("SELECT count(*) FROM sessions") == 0
+    assert list(first_sure) == [*PEOPLE, "all"]
+    assert not db_path.exists()
 
 
 def test_tables_charts_and_figures(pickwise, tmp_path):
@@ -35,6 +38,7 @@ def test_tables_charts_and_figures(pickwise, tmp_path):
         assert expected in out
     assert "nan" not in out.split()
     assert len(list(folder.iterdir())) == 6
+    assert (folder / "efficiency-benefit.png").exists()
     assert (folder / "trace.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -43,7 +47,7 @@ def test_tables_charts_and_figures(pickwise, tmp_path):
 )
 def test_a_tiny_file_is_a_catalog_too(pickwise, tmp_path, table):
     (path := tmp_path / "tiny.csv").write_text(table)
-    outcome = pickwise(*QUICK, path, "--hints", "any")
+    outcome = pickwise(*QUICK, path, "--hints", "any", "--cap", 3)
     assert (outcome.status, outcome.err) == (0, "")
     assert "Kinds of people" in outcome.out
 
@@ -54,6 +58,7 @@ def test_a_tiny_file_is_a_catalog_too(pickwise, tmp_path, table):
         (["-s", "adaptiv"], "Did you mean 'adaptive'?"),
         (["-e", "run"], "Unknown experiment"),
         (["-p", "nosy"], "Did you mean 'noisy'?"),
+        (["--baseline", "gamma"], "gamma has no find mode"),
         (["-k", 1], "Choose from 2 to 6"),
         (["--hints", "few"], "a range such as 1-2"),
         (["-n", 2], "--queries"),

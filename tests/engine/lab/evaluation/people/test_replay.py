@@ -96,6 +96,14 @@ def test_flips_cost_winner_stays_some_favourites(catalog, opinions):
     assert 0.5 < curves["winner-stays"]["reciprocal_rank"][8].mean < 1
 
 
+def test_an_outside_strategy_is_tried_in_the_modes_that_it_has(tmp_path):
+    (path := tmp_path / "mine.py").write_text(
+        "from engine.strategies.adaptive import Adaptive\nclass Mine(Adaptive): ..."
+    )
+    methods, finders = choose_methods([f"{path}:Mine", "Logit", "popularity"])
+    assert (list(methods), finders) == (["logit", "popularity"], [f"{path}:Mine", "logit"])
+
+
 def test_a_catalog_with_no_ratings_is_refused(catalog):
     with pytest.raises(UserError, match="ratings add"):
         evaluate_people(catalog, collect(catalog, [], {}), ReplaySettings(choose_methods()[0]))
