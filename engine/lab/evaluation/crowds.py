@@ -1,5 +1,7 @@
 """What the experiments take from a crowd: its choices, its means, and the crowd without some."""
 
+from itertools import islice
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -14,7 +16,7 @@ from engine.lab.evaluation.settings import CrowdUse
 
 _SCORE = "rating by others"
 _PULL = 5.0  # ratings' worth of the overall mean in an item's popularity
-_MOST_CHOICES = 60  # of one person
+_MOST_PEOPLE, _MOST_CHOICES = 1000, 60  # of each; the logit holds them all in memory
 
 
 def choices_by_person(catalog: Catalog, opinions: Opinions, fewest: int) -> dict[int, list[Choice]]:
@@ -38,7 +40,7 @@ def all_choices(opinions: Opinions) -> dict[int, list[Choice]]:
     people: dict[int, list[Choice]] = {}
     for (person, _, winner), over in losers.items():
         people.setdefault(person, []).append(Choice(winner, tuple(over)))
-    return {person: own[:_MOST_CHOICES] for person, own in people.items()}
+    return {person: own[:_MOST_CHOICES] for person, own in islice(people.items(), _MOST_PEOPLE)}
 
 
 def crowd_without(catalog: Catalog, opinions: Opinions, people: list[int], use: CrowdUse) -> Crowd:
