@@ -16,9 +16,9 @@ import numpy as np
 from benchmarks.dialogs import print_markdown, verdict
 from benchmarks.generated import generated_catalog
 from catalog.model import Catalog
-from engine.lab.evaluation.dialogs.plan import Plan
 from engine.lab.evaluation.dialogs.play import Trial, cast_person
 from engine.lab.evaluation.dialogs.queries import draw_queries
+from engine.lab.evaluation.settings import DialogSettings
 from engine.sessions.log import Display
 from engine.workspace.workspace import Workspace
 
@@ -42,7 +42,7 @@ class Timing:
 
 def time_answers(catalog: Catalog, database: Path, strategy: str, dialogs: int) -> Timing:
     """A noisy person who never accepts. The clock runs from writing a line to reading the reply."""
-    queries = draw_queries(catalog, Plan(queries=dialogs))
+    queries = draw_queries(catalog, DialogSettings(queries=dialogs))
     command = [sys.executable, "-m", "tui", "drive", "--db", str(database)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
 

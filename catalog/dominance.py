@@ -1,38 +1,83 @@
-"""When one item beats another outright: better in some way, worse in none, and otherwise alike."""
+"""When one item beats another outright: better in some way, worse in none, and otherwise alike.
 
-from collections.abc import Mapping
+A missing cell is level only with another missing cell.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask
 from catalog.directions import directions
+from catalog.kinds.category import Category
 from catalog.kinds.column import Column
 from catalog.kinds.ordered import Ordered
 from catalog.model import Catalog
 
+_MOST_PAIRS = 120_000
+
 
 def beats(catalog: Catalog, rows: Ints, others: Ints) -> Mask:
-    """A `rows` × `others` table. A missing cell is level only with another missing cell."""
+    """A `rows` × `others` table."""
+    kinds, merits = catalog.derived(_terms)
+    gaps = merits[:, rows, None] - merits[:, None, others]
+    return np.asarray((kinds[rows, None] == kinds[others]) & _ahead(gaps))
+
+
+def beaten_pairs(catalog: Catalog, rows: Ints, features: Iterable[str]) -> tuple[Ints, Ints]:
+    """Winners and their losers among `rows`, that differ in none but these features.
+
+    Where very many rows are alike, only the first of them are looked at.
+    """
+    kinds, merits = catalog.derived(_terms)
+    features = set(features)
+    fixed = np.array([column.name not in features for column in _directed(catalog)], dtype=bool)
+    if fixed.all():
+        return rows[:0], rows[:0]
+    order = np.argsort(kinds[rows], kind="stable")
+    starts = np.searchsorted(kinds[rows[order]], kinds[rows[order]])
+    # Each row is paired with the earlier ones of its kind.
+    earlier = np.empty(len(rows), dtype=int)
+    earlier[order] = np.arange(len(rows)) - starts
+    earlier = np.where(earlier.cumsum() <= _MOST_PAIRS, earlier, 0)[order]
+    one = np.repeat(np.arange(len(rows)), earlier)
+    other = one - 1 - (np.arange(len(one)) - np.repeat(earlier.cumsum() - earlier, earlier))
+    values = merits[:, rows[order]]
+    gaps = values.take(one, axis=1) - values.take(other, axis=1)
+    level = ~gaps[fixed].any(axis=0)
+    wins, loses = level & _ahead(gaps), level & _ahead(-gaps)
+    one, other = rows[order][one], rows[order][other]
+    return np.r_[one[wins], other[loses]], np.r_[other[wins], one[loses]]
+
+
+def _ahead(gaps: Floats) -> Mask:
+    return np.asarray((gaps >= 0).all(axis=0) & (gaps > 0).any(axis=0))
+
+
+def _directed(catalog: Catalog) -> list[Column]:
     signs = directions(catalog)
-    kinds = catalog.derived(_kinds)
-    level = kinds[rows, None] == kinds[others]
-    ahead = np.zeros_like(level)
+    return [column for column in catalog.compared if column.name in signs]
+
+
+def _terms(catalog: Catalog) -> tuple[Ints, Floats]:
+    """One code for items that differ only in directed features; and those features × items."""
+    signs, kinds = directions(catalog), np.zeros(len(catalog), dtype=int)
     for column in catalog.compared:
-        if column.name in signs:
-            merit = signs[column.name] * _amounts(column)
-            level &= ~(merit[rows, None] < merit[others])
-            ahead |= merit[rows, None] > merit[others]
-    return np.asarray(level & ahead)
+        # Once every item is a kind of its own, no other feature can matter.
+        if kinds.max() < len(catalog) - 1:
+            codes = column.known if column.name in signs else _codes(column)
+            kinds = np.unique(kinds * (len(catalog) + 1) + codes, return_inverse=True)[1]
+    merits = [signs[column.name] * _amounts(column) for column in _directed(catalog)]
+    return kinds, np.nan_to_num(np.reshape(merits, (-1, len(catalog)))).astype(np.float32)
 
 
 def _amounts(column: Column) -> Floats:
-    return column.amounts if isinstance(column, Ordered) else column.coordinates()[:, 0]
+    return column.percentiles if isinstance(column, Ordered) else column.coordinates()[:, 0]
 
 
-def _kinds(catalog: Catalog) -> Ints:
-    """One code for items that differ only in features with a better end."""
-    signs: Mapping[str, int] = directions(catalog)
-    parts = [c.known.tolist() if c.name in signs else map(str, c.cells) for c in catalog.compared]
-    codes: dict[tuple[object, ...], int] = {}
-    keys = zip(*parts, strict=True) if parts else [()] * len(catalog)
-    return np.array([codes.setdefault(key, len(codes)) for key in keys])
+def _codes(column: Column) -> Ints:
+    if isinstance(column, Ordered | Category):
+        values = column.amounts if isinstance(column, Ordered) else column.codes
+        return np.asarray(np.unique(values, return_inverse=True)[1])
+    codes: dict[frozenset[object], int] = {}
+    return np.array([codes.setdefault(frozenset(cell or ()), len(codes)) for cell in column.cells])

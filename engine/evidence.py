@@ -1,6 +1,6 @@
 """What a strategy gets to know about a person. Items are catalog rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
@@ -91,4 +91,27 @@ class Accepted(_Given):
     item: int
 
 
-Evidence = Wish | Like | Choice | Tie | Rating | Critique | NoneOfThese | Accepted
+@dataclass(frozen=True)
+class SetAside(_Given):
+    """The item is out from here on, though the setting has it. That says nothing of taste."""
+
+    item: int
+
+
+Evidence = Wish | Like | Choice | Tie | Rating | Critique | NoneOfThese | Accepted | SetAside
+
+
+def told(evidence: Iterable[Evidence]) -> list[Evidence]:
+    """The pieces that say something about the person's taste."""
+    return [piece for piece in evidence if not isinstance(piece, SetAside)]
+
+
+def items_in(evidence: Evidence) -> tuple[int, ...]:
+    match evidence:
+        case Wish():
+            return ()
+        case Choice(winner, over):
+            return (winner, *over)
+        case Tie(items) | NoneOfThese(items):
+            return items
+    return (evidence.item,)

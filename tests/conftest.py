@@ -3,6 +3,7 @@ from collections import namedtuple
 from pathlib import Path
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from catalog.bundled import load_bundled
 from catalog.model import Catalog
@@ -12,6 +13,13 @@ from tui.commands.main import run
 
 Outcome = namedtuple("Outcome", "status out err")
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """As the command runs. On a busy machine, BLAS threads mostly wait for each other."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")

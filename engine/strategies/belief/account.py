@@ -1,14 +1,11 @@
-"""An account of a person: one way to explain their answers. The belief weighs several."""
+"""What the hunt and the taste, the two accounts of a person, have in common."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask
-from engine.evidence import Evidence
-
-LAPSE = 0.03  # the share of answers that are slips of the hand
+from catalog.arrays import Floats, Ints
 
 
 class Draws(NamedTuple):
@@ -16,24 +13,12 @@ class Draws(NamedTuple):
 
     favourites: Ints  # each one's best item
     appeal: Callable[[Ints], Floats]  # rows × people; they choose by the softmax of this
+    best: Floats  # the appeal of their best item,
+    usual: Floats  # and of a blind choice
 
-
-class Account(Protocol):
-    """Never changes: each piece of evidence makes a new one."""
-
-    def after(self, evidence: Evidence) -> tuple[Self, float]:
-        """The updated account, and how likely it had thought a choice (1 for other evidence)."""
-
-    @property
-    def chances(self) -> Floats:
-        """For each row, the chance that it is the person's best eligible item."""
-
-    @property
-    def liking(self) -> Floats:
-        """Each row's expected utility, in standard deviations of one person's utilities."""
-
-    def draw(self, count: int, among: Mask, rng: np.random.Generator) -> Draws:
-        """People whose best item is one of `among`."""
+    def regret(self, appeal: Floats) -> Floats:
+        """0 for each one's best item, and 1 for a blind choice."""
+        return np.asarray((self.best - appeal) / np.maximum(self.best - self.usual, 1e-6))
 
 
 def resample(weights: Floats, count: int, rng: np.random.Generator) -> Ints:

@@ -10,6 +10,7 @@ from catalog.model import Catalog
 from engine.crowd.opinions import Model, Opinions, conditions_in
 from engine.evidence import PERSONALITY, Context, Traits
 from engine.strategies.belief.axes import feature_axes, name_families
+from engine.strategies.belief.choosers import fit_choosers
 from engine.strategies.belief.factors import shared_tastes
 from engine.strategies.belief.votes import ComparisonVotes, RatingVotes, Votes
 
@@ -17,6 +18,9 @@ from engine.strategies.belief.votes import ComparisonVotes, RatingVotes, Votes
 USUAL_SHARES = (0.25, 0.2)
 
 _ROUNDS = 12
+_FOLDS = 4
+_FEW_PEOPLE = 5.0  # a crowd of this many counts for half
+_LEAST_FORESIGHT = 0.1  # enough to break ties
 _FEATURE_VARIANCE = 1.0  # of the part of quality that features explain
 _ITEM_BY_CONDITION = 0.08
 _FEATURE_BY_CONDITION = 0.1
@@ -39,7 +43,8 @@ def fit_crowd_prior(catalog: Catalog, opinions: Opinions) -> Model:
     if not len(opinions):
         return {}
     size, axes = len(catalog), catalog.derived(feature_axes)
-    ratings, games = RatingVotes(opinions), ComparisonVotes(opinions, size)
+    choosers = fit_choosers(opinions.comparisons, axes, len(opinions.traits))
+    ratings, games = RatingVotes(opinions), ComparisonVotes(opinions, size, choosers.care)
     # People rate what they expected to like, so being often rated says something too.
     raters = np.log1p(np.bincount(opinions.ratings.item, minlength=size))
     renown = 0.3 * (raters - raters.mean()) / (raters.std() or 1)
@@ -50,14 +55,63 @@ def fit_crowd_prior(catalog: Catalog, opinions: Opinions) -> Model:
         fitted, doubt, variance = _item_effects(votes, predictors, variance, _FEATURE_VARIANCE)
         # Both sides of a comparison move at once, so a whole step would overshoot.
         quality = quality + (0.6 if len(games.person) else 1.0) * (fitted - quality)
+    people = float(np.minimum(np.bincount(votes.person, votes.weight), 1).sum())
+    heard = people / (people + _FEW_PEOPLE)
+    foresight = max(
+        _foresight(opinions, votes, predictors, variance, choosers.care), _LEAST_FORESIGHT
+    )
     votes = votes._replace(utility=votes.utility - quality[votes.item])
     names, shifts = _condition_effects(votes, opinions, axes)
     factors = shared_tastes(votes.person, votes.item, votes.utility, votes.weight, axes)
-    shares = _explained_shares(votes, axes, catalog.derived(name_families), factors)
-    arrays = {"quality": quality, "doubt": doubt, "factors": factors, "shifts": shifts}
-    arrays |= {"shares": shares, "support": np.array(votes.weight.sum())}
-    model: Model = {name: array.astype(np.float32) for name, array in arrays.items()}
+    patterned = float(factors.var(axis=0).sum() + shifts.var(axis=1).max(initial=0))
+    # Choosers are believed before raters as far as the features explain their choices.
+    explained = float(choosers.expected.var() + choosers.factors.var(axis=0).sum())
+    choosing = (choosers.careful / (people + _FEW_PEOPLE)) ** 2 * explained / (explained + 2)
+    arrays = {
+        "quality": foresight * quality,
+        "doubt": doubt[votes.item].mean(),
+        "factors": factors,
+        "shifts": heard * shifts,
+        "shares": _explained_shares(votes, axes, catalog.derived(name_families), factors),
+        "trust": heard * min(1.0, max(foresight, patterned)),
+        "choosing": min(choosing, 0.95),
+    }
+    if choosing:
+        arrays |= {"expected": choosers.expected, "departures": choosers.factors}
+    model: Model = {name: np.asarray(array, dtype=np.float32) for name, array in arrays.items()}
     return model | {"conditions": np.array(names, dtype=str)}
+
+
+def _foresight(
+    opinions: Opinions, votes: Votes, predictors: Floats, variance: float, care: Floats
+) -> float:
+    """From 0 to 1: how surely the others foresee which of two items a person prefers."""
+    rated, compared = opinions.ratings, opinions.comparisons
+    order = np.lexsort((np.random.default_rng(0).random(len(rated.item)), rated.person))
+    one, other = order[1:], order[:-1]
+    verdicts = np.sign(rated.stars[one] - rated.stars[other]) * (
+        rated.person[one] == rated.person[other]
+    )
+    verdicts = np.r_[verdicts, ~compared.tie]
+    person = np.r_[rated.person[one], compared.person]
+    first, second = (
+        np.r_[rated.item[one], compared.winner],
+        np.r_[rated.item[other], compared.loser],
+    )
+    leads = np.zeros(len(person))
+    for fold in range(_FOLDS):
+        others = votes.only(votes.person % _FOLDS != fold)
+        quality = _item_effects(others, predictors, variance, _FEATURE_VARIANCE)[0]
+        held = person % _FOLDS == fold
+        leads[held] = quality[first[held]] - quality[second[held]]
+    counts = np.bincount(person, np.abs(verdicts), len(care))
+    agreement = np.bincount(person, np.sign(leads) * verdicts, len(care)) / np.maximum(counts, 1)
+    weight = care * counts / (counts + 2)
+    if (mean := weight @ agreement / max(weight.sum(), 1e-9)) <= 0:
+        return 0.0
+    # The share of the agreement's square that lies beyond two standard errors.
+    error = (weight**2 @ (agreement - mean) ** 2 + 0.5) / weight.sum() ** 2
+    return float(max(1 - 4 * error / mean**2, 0))
 
 
 def _item_effects(

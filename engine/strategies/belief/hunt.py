@@ -15,6 +15,7 @@ from catalog.model import Catalog
 from engine.evidence import (
     Accepted,
     Choice,
+    Critique,
     Evidence,
     Like,
     NoneOfThese,
@@ -24,11 +25,10 @@ from engine.evidence import (
 )
 from engine.strategies.belief import likelihoods
 from engine.strategies.belief.account import Draws, resample
+from engine.strategies.belief.config import BeliefConfig, derived
 from engine.strategies.belief.hints import support
-from engine.strategies.belief.viewpoints import MOST, Viewpoints, viewpoints_on
+from engine.strategies.belief.viewpoints import Viewpoints, viewpoints_on
 
-_CHANGE_OF_MIND = 0.01  # before each answer
-_CHANGE_OF_VIEWPOINT = 0.002
 _TABLE_CELLS = 1_200_000
 _FEWEST_VIEWPOINTS = 12
 _LIKING_CELLS = 60_000
@@ -39,21 +39,27 @@ _BLOCK_CELLS = 32_768
 @dataclass(frozen=True)
 class Hunt:
     catalog: Catalog
+    config: BeliefConfig
     viewpoints: Viewpoints
     targets: Rows
     prior: Floats  # over targets: where a change of mind leads
     table: Floats  # viewpoints × targets, summing to 1
 
     @classmethod
-    def begin(cls, catalog: Catalog, eligible: Mask, odds: Floats) -> "Hunt":
+    def begin(cls, catalog: Catalog, config: BeliefConfig, eligible: Mask, odds: Floats) -> "Hunt":
         """`odds` are each row's chances of being the target, up to a constant."""
         targets = ALL if eligible.mean() > 0.5 else np.flatnonzero(eligible)
         prior = (eligible[targets] / eligible.sum()).astype(np.float32)
-        count = int(np.clip(_TABLE_CELLS // len(prior), _FEWEST_VIEWPOINTS, MOST))
-        viewpoints = catalog.derived(viewpoints_on).part(slice(count))
+        count = max(_TABLE_CELLS // len(prior), _FEWEST_VIEWPOINTS)
+        viewpoints = derived(catalog, viewpoints_on, config).part(slice(count))
         start = (prior * odds[targets]).astype(np.float32)
         return cls(
-            catalog, viewpoints, targets, prior, np.outer(viewpoints.prior, start / start.sum())
+            catalog,
+            config,
+            viewpoints,
+            targets,
+            prior,
+            np.outer(viewpoints.prior, start / start.sum()),
         )
 
     def after(self, evidence: Evidence) -> tuple["Hunt", float]:
@@ -67,13 +73,18 @@ class Hunt:
                 self._weigh(table, items, likelihoods.declining)
             case Rating(item, stars):
                 self._weigh(table, (item,), partial(likelihoods.rating, stars))
-            case _:
+            case Wish() | Like() | Critique() | Accepted():
                 hint = Like(evidence.item) if isinstance(evidence, Accepted) else evidence
                 odds = support(self.catalog, hint)[self.targets]
                 table *= (1e-12 + odds / (odds.max() or 1)).astype(np.float32)
         likelihood = float(table.sum())
         table /= likelihood
         return replace(self, table=table), likelihood if isinstance(evidence, Choice) else 1.0
+
+    def within(self, eligible: Mask) -> "Hunt":
+        kept = eligible[self.targets]
+        table, prior = self.table * kept, self.prior * kept
+        return replace(self, table=table / table.sum(), prior=prior / prior.sum())
 
     @cached_property
     def chances(self) -> Floats:
@@ -101,7 +112,10 @@ class Hunt:
         targets, viewpoints = self._people(count, self.chances * among, rng)
         noise = self.viewpoints.noise[viewpoints]
         return Draws(
-            targets, lambda rows: self.viewpoints.paired(rows, targets, viewpoints) / noise
+            targets,
+            lambda rows: self.viewpoints.paired(rows, targets, viewpoints) / noise,
+            best=1 / self.viewpoints.spread[viewpoints] / noise,
+            usual=self.viewpoints.middle[viewpoints] / noise,
         )
 
     def _people(self, count: int, chances: Floats, rng: np.random.Generator) -> tuple[Ints, Ints]:
@@ -112,19 +126,19 @@ class Hunt:
 
     def _drifted(self) -> Floats:
         """The table after a small chance that the person now wants something else."""
-        fresh = (
-            _CHANGE_OF_MIND * self.table.sum(axis=1) + _CHANGE_OF_VIEWPOINT * self.viewpoints.prior
+        change = self.config.change_of_mind
+        table = np.outer(
+            change * (0.8 * self.table.sum(axis=1) + 0.2 * self.viewpoints.prior), self.prior
         )
-        table = np.outer(fresh, self.prior)
         table += self.table
-        table /= 1 + _CHANGE_OF_MIND + _CHANGE_OF_VIEWPOINT
+        table /= 1 + change
         return table
 
     def _weigh(
         self,
         table: Floats,
         items: tuple[int, ...],
-        likelihood: Callable[[Viewpoints, Floats], Floats],
+        likelihood: Callable[[BeliefConfig, Viewpoints, Floats], Floats],
     ) -> None:
         """Multiply by a likelihood, in blocks small enough to stay in the processor's cache."""
         for part in _chunks(len(self.prior), _CHUNK):
@@ -132,7 +146,9 @@ class Hunt:
             channels = self.viewpoints.channels(np.array(items), targets)
             for some in _chunks(len(self.viewpoints), _BLOCK_CELLS // channels.shape[2]):
                 viewpoints = self.viewpoints.part(some)
-                table[some, part] *= likelihood(viewpoints, viewpoints.standing(channels))
+                table[some, part] *= likelihood(
+                    self.config, viewpoints, viewpoints.standing(channels)
+                )
 
 
 def _chunks(size: int, length: int) -> list[slice]:

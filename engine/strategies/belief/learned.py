@@ -1,53 +1,45 @@
 """Putting a posterior into terms that a person can be told."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask, largest
+from catalog.directions import directions
 from catalog.kinds.category import Category
 from catalog.kinds.column import Column
 from catalog.kinds.ordered import Ordered
 from catalog.kinds.tags import Tags
-from engine.strategies.belief.hunt import Hunt
+from engine.evidence import Choice, Evidence, told
 from engine.strategies.belief.posterior import Posterior
-from engine.strategies.protocol import Leaning
+from engine.strategies.protocol import Insight, Leaning
 
 _CONSIDERED = 1500
-_CLEAR = 0.17  # a shift of this many percentiles, or of twice as much in a value's share
-_IGNORED = 0.5  # of a feature's usual share of attention
-_SURE = 0.7
-_CAUTION = 3.0
+_CLEAR_SHIFT = 0.17  # this many percentiles, or twice as much in a value's share
+_SLIGHT_WEIGHT = 0.5  # of a feature's usual share of attention
+_FEWEST_PICKS = 3  # before a priority is named or a stop advised
 
 
-def leanings(posterior: Posterior, columns: tuple[Column, ...], eligible: Mask) -> list[Leaning]:
-    """Where the likely favourites differ from the eligible items, most clearly first."""
-    rows = largest(posterior.chances, _CONSIDERED)
-    usual = np.flatnonzero(eligible)
-    usual = usual[:: -(-len(usual) // _CONSIDERED)]
-    found = [_leaning(column, rows, posterior.chances[rows], usual) for column in columns]
-    clear = [pair for pair in found if pair and pair[0] >= _CLEAR]
-    return [leaning for _, leaning in sorted(clear, key=lambda pair: -pair[0])]
-
-
-def ignored(posterior: Posterior, columns: tuple[Column, ...]) -> list[str]:
-    """The features that the person most probably pays little attention to."""
-    if posterior.hunt is None:
-        return []
-    share, hunt = posterior.hunt
-    chances, attention = hunt.attention
-    usual = np.array([column.feature.weight for column in columns])
-    slight = share * chances @ (attention < _IGNORED * usual / usual.sum())
-    return [columns[at].name for at in largest(slight, 2) if slight[at] > _SURE]
-
-
-def confidence(posterior: Posterior, favourite: int) -> float:
-    """The chance that an item is the one.
-
-    Betting on a hunt shortens dialogs, but a claim to be sure should give the other accounts
-    more of a hearing: to someone with no ideal in mind, a better item may still be unseen.
-    """
-    shares = posterior.shares / [_CAUTION if isinstance(a, Hunt) else 1 for a in posterior.accounts]
-    chances = [account.chances[favourite] for account in posterior.accounts]
-    return min(float(shares @ chances / shares.sum()), 1.0)
+def insight(
+    posterior: Posterior, evidence: Sequence[Evidence], favourite: int, unseen: Mask
+) -> Insight:
+    setting = posterior.setting
+    said = told([*setting.past, *evidence])
+    picks = sum(isinstance(piece, Choice) for piece in said)
+    priorities = _priorities(posterior) if picks >= _FEWEST_PICKS else []
+    ignored = [name for name in _ignored(posterior) if name not in priorities]
+    leanings = _leanings(posterior, priorities) if said else []
+    confidence = _confidence(posterior, favourite)
+    return Insight(
+        leanings=tuple(leaning for leaning in leanings if leaning.feature not in ignored),
+        indifferent=tuple(ignored),
+        fitting=still_fitting(posterior.chances) if said else int(setting.eligible.sum()),
+        favourite=favourite,
+        confidence=confidence,
+        settled=confidence >= posterior.config.sure,
+        good_enough=not unseen[favourite] and _is_good_enough(posterior, favourite, unseen),
+        priorities=tuple(priorities),
+    )
 
 
 def still_fitting(chances: Floats) -> int:
@@ -56,9 +48,74 @@ def still_fitting(chances: Floats) -> int:
     return max(1, round(float(np.exp(-(chances * np.log(chances)).sum()))))
 
 
-def _leaning(
-    column: Column, rows: Ints, chances: Floats, usual: Ints
-) -> tuple[float, Leaning] | None:
+def _confidence(posterior: Posterior, favourite: int) -> float:
+    """The chance that an item is the one, with even a slight account given its hearing."""
+    chance = float(posterior.taste.chances[favourite])
+    if posterior.hunt:
+        by_hunt = float(posterior.hunt.chances[favourite])
+        chance += posterior.cautious_hunting * (by_hunt - chance)
+    return min(chance, 1.0)
+
+
+def _is_good_enough(posterior: Posterior, favourite: int, unseen: Mask) -> bool:
+    config, rng = posterior.config, np.random.default_rng(0)
+    people = posterior.draw(
+        config.people, posterior.cautious_hunting, posterior.setting.eligible, rng
+    )
+    regret = people.regret(people.appeal(np.array([favourite]))[0])
+    # Where a person's best item was seen, the best unseen one may be nearly as good.
+    return bool(not unseen.any() or (regret <= config.clearly_better).mean() >= config.sure)
+
+
+def _priorities(posterior: Posterior) -> list[str]:
+    """The one or two features that more likely than not matter most, in that order."""
+    columns = posterior.setting.catalog.compared
+    if len(columns) < 2 or posterior.cautious_hunting > 0.5:
+        return []
+    importance, named = posterior.taste.importance(), []
+    for _ in range(min(2, len(columns) - 1)):
+        votes = np.bincount(importance.argmax(axis=0))
+        if votes.max() < 0.5 * votes.sum():
+            break
+        named.append(columns[votes.argmax()].name)
+        importance[votes.argmax()] = -1
+    return named
+
+
+def _ignored(posterior: Posterior) -> list[str]:
+    """The features to which a hunter most probably pays little attention."""
+    if posterior.hunt is None:
+        return []
+    columns = posterior.setting.catalog.compared
+    chances, attention = posterior.hunt.attention
+    usual = np.array([column.feature.weight for column in columns])
+    slight = posterior.hunting * chances @ (attention < _SLIGHT_WEIGHT * usual / usual.sum())
+    return [columns[at].name for at in largest(slight, 2) if slight[at] > posterior.config.sure]
+
+
+def _leanings(posterior: Posterior, confirmed: list[str]) -> list[Leaning]:
+    """Where the likely favourites differ from the eligible items, most clearly first."""
+    catalog, taste = posterior.setting.catalog, posterior.taste
+    rows = largest(posterior.chances, _CONSIDERED)
+    usual = np.flatnonzero(posterior.setting.eligible)
+    usual = usual[:: -(-len(usual) // _CONSIDERED)]
+    signs = directions(catalog)
+    moved = taste.shares @ taste.slopes - taste.opening_slopes
+    found = []
+    for at, column in enumerate(catalog.compared):
+        shift, leaning = _leaning(column, rows, posterior.chances[rows], usual)
+        sign = signs.get(column.name, 0)
+        is_usual = sign == (-1 if leaning.towards == "low" or leaning.value is False else 1)
+        # What was assumed of everyone is not yet this person's own.
+        assumed = is_usual and sign * moved[taste.basis.slope_of(at)].sum() <= 0
+        if shift >= _CLEAR_SHIFT and (
+            not assumed or column.name in confirmed or posterior.hunting > 0.5
+        ):
+            found.append((shift, leaning))
+    return [leaning for _, leaning in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _leaning(column: Column, rows: Ints, chances: Floats, usual: Ints) -> tuple[float, Leaning]:
     # Likely rows count for, and usual rows against, so a weighted sum is the shift between them.
     both = np.concatenate([rows, usual])
     weights = np.concatenate([chances / chances.sum(), np.full(len(usual), -1 / len(usual))])
@@ -72,7 +129,7 @@ def _leaning(
         codes, sizes = column.overlap.gather(both)
         weights = np.repeat(weights, sizes)
     else:
-        return None
+        return 0.0, Leaning(column.name, "value")
     shifts = np.bincount(codes, weights, minlength=1)
     value = list(column.values)[int(np.argmax(shifts))]
     return float(shifts.max()) / 2, Leaning(column.name, "value", value)

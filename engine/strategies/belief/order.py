@@ -5,34 +5,59 @@ from collections.abc import Sequence
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask
-from engine.evidence import Choice, Evidence
+from engine.evidence import Choice, Evidence, Tie
+from engine.strategies.protocol import Setting
 
 _SLIP = 0.5  # an earlier answer that all the rest contradicts by this much was a slip
+_LONGEST_LIST = 1000
 
 
 class StatedOrder:
-    """Who beat whom, directly or through others. Of answers that form a circle, the newest hold."""
+    """Who beat whom, directly or through others. Of answers that form a circle, the newest hold.
 
-    def __init__(self, evidence: Sequence[Evidence], liking: Floats) -> None:
-        choices = [e for e in evidence if isinstance(e, Choice)]
-        # Early picks of a search were only the best on offer, and minds change along the way.
-        earlier = [
-            (c.winner, loser) for c in choices[:-1] if c.mode == "compare" for loser in c.over
-        ]
-        pairs = [(c.winner, loser) for c in choices[-1:] for loser in c.over]
-        pairs += [(a, b) for a, b in reversed(earlier) if liking[b] - liking[a] < _SLIP]
-        self.place = {row: at for at, row in enumerate(dict.fromkeys(r for p in pairs for r in p))}
-        self.beats = np.eye(len(self.place), dtype=bool)
-        for winner, loser in pairs:
+    With `liking`, answers that look like slips are left out. With `ties`, items that were called
+    equal share all their wins and losses.
+    """
+
+    def __init__(
+        self, evidence: Sequence[Evidence], liking: Floats | None = None, ties: bool = False
+    ) -> None:
+        pairs: list[tuple[int, int, bool]] = []
+        for piece in reversed(evidence):
+            if isinstance(piece, Tie) and ties:
+                pairs += [(piece.items[0], other, True) for other in piece.items[1:]]
+            elif isinstance(piece, Choice):
+                is_latest = not pairs
+                # Early picks of a search were only the best on offer, and minds change on the way.
+                pairs += [
+                    (piece.winner, loser, False)
+                    for loser in piece.over
+                    if is_latest
+                    or (
+                        piece.mode == "compare"
+                        and (liking is None or liking[loser] - liking[piece.winner] < _SLIP)
+                    )
+                ]
+        rows = dict.fromkeys(row for pair in pairs for row in pair[:2])
+        self.place = {row: at for at, row in enumerate(rows)}
+        self.beats = np.eye(len(rows), dtype=bool)
+        for winner, loser, is_tie in pairs:
             above, below = self.place[winner], self.place[loser]
-            if not self.beats[below, above]:
+            if not (self.beats[below, above] or self.beats[above, below]):
                 self.beats[self.beats[:, above]] |= self.beats[below]
+                if is_tie:
+                    self.beats[self.beats[:, below]] |= self.beats[above]
+
+    def among(self, rows: Ints) -> Mask:
+        """Rows × rows: whether one is at least as good as the other."""
+        at = np.array([self.place.get(row, -1) for row in rows.tolist()])
+        beats = np.pad(self.beats, (0, 1))[np.ix_(at, at)]
+        return np.asarray(beats | np.eye(len(rows), dtype=bool))
 
     def decided(self, rows: Ints) -> Mask:
         """Rows × rows: whether the answers so far settle a pair."""
-        at = np.array([self.place.get(row, -1) for row in rows.tolist()])
-        beats = np.pad(self.beats, (0, 1))[np.ix_(at, at)]
-        return np.asarray(beats | beats.T | np.eye(len(rows), dtype=bool))
+        beats = self.among(rows)
+        return np.asarray(beats | beats.T)
 
     def honoured(self, scores: Floats) -> Floats:
         """The scores, but a winner and loser that were the wrong way round meet halfway."""
@@ -45,3 +70,15 @@ class StatedOrder:
         scores = scores.astype(float)
         scores[rows] = (ceiling + floor) / 2 + 1e-9 * self.beats.sum(axis=1)
         return scores
+
+
+def unfinished_order(setting: Setting) -> list[Evidence]:
+    """A profile's earlier comparisons of a plain list, if they leave something to ask.
+
+    They then stand, as when names were added. One who returns to a sorted list wants to sort again.
+    """
+    rows = np.flatnonzero(setting.eligible)
+    if setting.catalog.compared or len(rows) > _LONGEST_LIST:
+        return []
+    earlier = [e for e in setting.past if isinstance(e, Choice | Tie) and e.mode == "compare"]
+    return [] if StatedOrder(earlier, ties=True).decided(rows).all() else list(earlier)

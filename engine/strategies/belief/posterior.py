@@ -1,75 +1,83 @@
-"""The belief itself: several accounts of a person, weighed by how well each foresaw them."""
+"""The belief itself: two accounts of a person, weighed by how well each foresaw their choices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask
-from engine.evidence import Evidence, Like, Wish
-from engine.strategies.belief.account import Account, Draws
+from engine.evidence import Evidence, Like, SetAside, Wish
+from engine.strategies.belief.account import Draws
+from engine.strategies.belief.config import BeliefConfig
 from engine.strategies.belief.hunt import Hunt
-from engine.strategies.belief.priors import opening_accounts
 from engine.strategies.belief.taste import Taste
 from engine.strategies.protocol import Setting
-
-_HINTED = 4.0  # someone who can name a wish more likely has an ideal in mind
-_SWITCH = 0.005  # no account is ever ruled out for good
-_NEGLIGIBLE = 0.04
 
 
 @dataclass(frozen=True)
 class Posterior:
-    accounts: tuple[Account, ...]
-    shares: Floats
+    """Never changes: each piece of evidence makes a new one."""
 
-    @classmethod
-    def begin(cls, setting: Setting) -> "Posterior":
-        odds, accounts = zip(*opening_accounts(setting), strict=True)
-        return cls(accounts, np.array(odds) / sum(odds))
-
-    @property
-    def taste(self) -> Taste:
-        """The likeliest of the accounts that give each item a utility."""
-        likeliest = (self.accounts[at] for at in np.argsort(-self.shares))
-        return next(account for account in likeliest if isinstance(account, Taste))
-
-    @property
-    def hunt(self) -> tuple[float, Hunt] | None:
-        """The hunt and its share, while it is credible."""
-        return next(((share, a) for share, a in self.credible if isinstance(a, Hunt)), None)
+    setting: Setting
+    config: BeliefConfig
+    taste: Taste
+    hunt: Hunt | None = None  # a list with no features has nothing to hunt by
+    hunting: float = 0.0  # the chance that the hunt is the true account
 
     def after(self, evidence: Evidence) -> "Posterior":
-        accounts, likelihoods = zip(*(a.after(evidence) for a in self.accounts), strict=True)
-        shares = self.shares * likelihoods
-        if isinstance(evidence, Wish | Like):
-            shares *= [_HINTED if isinstance(account, Hunt) else 1 for account in accounts]
-        shares /= shares.sum()
-        return Posterior(accounts, (1 - _SWITCH) * shares + _SWITCH / len(shares))
-
-    @cached_property
-    def credible(self) -> list[tuple[float, Account]]:
-        """The accounts worth consulting, with their shares."""
-        kept = self.shares >= _NEGLIGIBLE
-        shares = self.shares / self.shares[kept].sum()
-        return [(float(shares[at]), self.accounts[at]) for at in np.flatnonzero(kept)]
+        if isinstance(evidence, SetAside):
+            eligible = self.setting.eligible.copy()
+            eligible[evidence.item] = False
+            setting, hunt = replace(self.setting, eligible=eligible), self.hunt
+            taste = replace(self.taste, setting=setting)
+            return replace(self, setting=setting, taste=taste, hunt=hunt and hunt.within(eligible))
+        taste, by_taste = self.taste.after(evidence)
+        if self.hunt is None:
+            return replace(self, taste=taste)
+        hunt, by_hunt = self.hunt.after(evidence)
+        names_a_value = isinstance(evidence, Wish) and len(evidence.values) > len(evidence.ends)
+        if names_a_value or isinstance(evidence, Like):
+            by_hunt *= self.config.wish_hunt_odds
+        hunting = _scaled_odds(self.hunting, by_hunt / by_taste)
+        hunting += self.config.account_switch * (0.5 - hunting)
+        return replace(self, taste=taste, hunt=hunt, hunting=hunting)
 
     @cached_property
     def chances(self) -> Floats:
-        return np.asarray(sum(share * account.chances for share, account in self.credible))
+        """For each row, the chance that it is the person's best eligible item."""
+        return np.asarray(sum(share * a.chances for share, a in self.accounts(self.hunting)))
 
-    @cached_property
-    def liking(self) -> Floats:
-        return np.asarray(sum(share * account.liking for share, account in self.credible))
+    @property
+    def cautious_hunting(self) -> float:
+        return _scaled_odds(self.hunting, 1 / self.config.hunt_caution)
 
-    def draw(self, count: int, among: Mask, rng: np.random.Generator) -> Draws:
-        masses = np.array([share * a.chances[among].sum() for share, a in self.credible]) + 1e-30
-        counts = np.rint(count * masses / masses.sum()).astype(int)
+    def still_hunting(self, unseen: Mask) -> float:
+        """The hunt's share, given that the person would have stopped on seeing their item."""
+        return _scaled_odds(self.hunting, self.hunt.chances[unseen].sum()) if self.hunt else 0.0
+
+    def accounts(self, hunting: float) -> list[tuple[float, Taste | Hunt]]:
+        """The accounts worth consulting if the hunt has this share, each with its own."""
+        if self.hunt is None or hunting < self.config.credible_share:
+            return [(1.0, self.taste)]
+        if hunting > 1 - self.config.credible_share:
+            return [(1.0, self.hunt)]
+        return [(1 - hunting, self.taste), (hunting, self.hunt)]
+
+    def draw(self, count: int, hunting: float, among: Mask, rng: np.random.Generator) -> Draws:
+        """People, of whom this share hunt an item in `among`."""
         parts = [
-            a.draw(n, among, rng) for n, (_, a) in zip(counts, self.credible, strict=True) if n
+            a.draw(round(share * count), among, rng)
+            if isinstance(a, Hunt)
+            else a.draw(round(share * count), rng)
+            for share, a in self.accounts(hunting)
         ]
 
         def appeal(rows: Ints) -> Floats:
             return np.hstack([part.appeal(rows) for part in parts])
 
-        return Draws(np.concatenate([part.favourites for part in parts]), appeal)
+        favourites, _, best, usual = zip(*parts, strict=True)
+        return Draws(np.hstack(favourites), appeal, np.hstack(best), np.hstack(usual))
+
+
+def _scaled_odds(chance: float, factor: float) -> float:
+    return float(chance * factor / (chance * factor + 1 - chance))

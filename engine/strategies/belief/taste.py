@@ -1,234 +1,319 @@
-"""The account in which a person likes each item by some amount, with no ideal in mind.
+"""The account in which a person likes each item by some amount, with no one item in mind.
 
-utility = expected + axes · leanings + kinship × the family's appeal + quirk × the item's own.
-Only families and items that were asked about get a dimension, so cost is linear in the catalog.
+    utility = offset + axes · slopes + the worths of the item's values, name family and own quirk
+
+Each outlook is a Gaussian prior over the slopes and worths, and so a Gaussian process over items.
+All learn from every answer, and are weighed by how well they foresaw the choices. Only items that
+were asked about are held, so the cost is linear in the catalog.
 """
 
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask, largest
-from engine.evidence import Accepted, Choice, Evidence, NoneOfThese, Rating, Tie
+from catalog.arrays import Floats, Ints, largest
+from engine.evidence import (
+    Accepted,
+    Choice,
+    Critique,
+    Evidence,
+    Like,
+    NoneOfThese,
+    Rating,
+    Tie,
+    Wish,
+)
 from engine.strategies.belief.account import Draws, resample
-from engine.strategies.belief.gaussian import Gaussian
+from engine.strategies.belief.basis import Basis
+from engine.strategies.belief.config import BeliefConfig
+from engine.strategies.belief.gaussian import Gaussians
 from engine.strategies.belief.hints import support
+from engine.strategies.belief.outlooks import Outlooks
+from engine.strategies.belief.utilities import Utilities, normals
 from engine.strategies.protocol import Setting
 
-# Sampled people. Telling two close contenders apart takes more than spreading k cards does.
-PEOPLE = {"find": 512, "compare": 2048}
-_POOL = 80  # the most items that are sampled together
-_OPTIMISM = 2.0
-_TRUST_IN_SAMPLE = 0.98  # a rare winner may be missing from it
+_PEOPLE_PER_DRAW = 16  # who share an outlook
+_MOST_CELLS = 100_000  # of all the kernels; past it, the least likely outlooks are dropped
 # Find mode never shows an item again, so how old ones relate can soon be let go.
-_MOST_ITEMS = {"find": 24, "compare": 1000}
-_OTHER_OCCASION = 1.5  # the added noise of an answer given in another session or context
-_RATING_NOISE = 0.4
-_GENEROSITY = 0.5  # how much people differ in their stars
-_TIE_NOISE = 0.15
-_HINT_PULL = 0.8
-_PROBIT_TO_LOGIT = 1.7
-
-
-@dataclass(frozen=True)
-class Prior:
-    """Every leaning, family and item starts as a standard normal, scaled by these."""
-
-    expected: Floats
-    axes: Floats  # items × axes
-    families: Ints
-    kinship: float
-    quirk: Floats
-    noise: float  # of one comparison
+_MOST_POINTS = {"find": 48, "compare": 120, "sort": 1000}
+_IMPORTANCE_SAMPLE = 80
+PROBIT_TO_LOGIT = 1.7
 
 
 @dataclass(frozen=True)
 class Taste:
     setting: Setting
-    prior: Prior
-    belief: Gaussian  # the leanings, generosity with stars, then what has been asked about
-    items: dict[int, int]  # row: its dimension
-    families: dict[int, int]
+    config: BeliefConfig
+    basis: Basis
+    offsets: Floats  # what wishes and the situation add to each item
+    outlooks: Outlooks
+    shares: Floats
+    belief: Gaussians
+    opening_slopes: Floats  # the mean before anything was said
+    points: dict[int, int]  # a row's place in the belief; the other places are passing moods
 
     @classmethod
-    def begin(cls, setting: Setting, prior: Prior) -> "Taste":
-        taste = cls(setting, prior, Gaussian.standard(prior.axes.shape[1] + 1), {}, {})
-        for evidence in setting.past:
-            taste = taste._learn(evidence, _OTHER_OCCASION)[0]
-        return taste
+    def begin(
+        cls,
+        setting: Setting,
+        config: BeliefConfig,
+        basis: Basis,
+        offsets: Floats,
+        outlooks: Outlooks,
+    ) -> "Taste":
+        belief = Gaussians.empty(len(outlooks.odds), config.lapse)
+        shares = outlooks.odds / outlooks.odds.sum()
+        return cls(
+            setting, config, basis, offsets, outlooks, shares, belief, shares @ outlooks.slopes, {}
+        )
 
-    def after(self, evidence: Evidence) -> tuple["Taste", float]:
-        elsewhere = evidence.context not in ({}, self.setting.context)
-        crowded = len(self.items) > _MOST_ITEMS[evidence.mode]
-        taste = self._settled() if crowded else self
-        return taste._learn(evidence, _OTHER_OCCASION / 2 if elsewhere else 0.0)
+    def after(self, evidence: Evidence, doubt: float = 0.0) -> tuple["Taste", float]:
+        """`doubt` is more noise, for an answer that was given on another occasion."""
+        if evidence.context not in ({}, self.setting.context):
+            doubt = max(doubt, self.config.other_occasion / 2)
+        taste = self._within_budget(evidence.mode if self.setting.catalog.compared else "sort")
+        match evidence:
+            case Choice():
+                return taste._chosen(evidence, doubt)
+            case Tie(items):
+                taste, (first, *others) = taste._with_points(items)
+                for other in others:
+                    noise = taste.outlooks.noise + self.config.tie_noise + doubt
+                    taste.belief.measure([first, other], [1, -1], 0, noise)
+                return taste, 1.0
+            case Rating(item, stars):
+                return taste._rated((item,), stars, doubt), 1.0
+            case Accepted(item):
+                return taste._rated((item,), 5, doubt / 2), 1.0
+            case NoneOfThese(items):
+                return taste._rated(items, 2, doubt + self.config.rating_noise), 1.0
+            case Wish() | Like() | Critique():
+                return taste._hinted(evidence, 1 / (1 + doubt) ** 2), 1.0
+        return taste, 1.0
+
+    @cached_property
+    def slopes(self) -> Floats:
+        """Outlooks × axes: the posterior means."""
+        moved = self._weights @ self.basis.axes[self._asked]
+        return np.asarray(self.outlooks.slopes + self.outlooks.slope_spreads**2 * moved)
 
     @cached_property
     def liking(self) -> Floats:
-        prior, mean = self.prior, self.belief.mean
-        liking = prior.expected + prior.axes @ mean[: self._leanings].astype(np.float32)
-        if self.families:
-            appeal = np.zeros(len(liking), dtype=np.float32)
-            appeal[list(self.families)] = prior.kinship * mean[list(self.families.values())]
-            liking += appeal[prior.families]
-        rows = list(self.items)
-        liking[rows] += prior.quirk[rows] * mean[list(self.items.values())]
-        return np.asarray(liking)
+        return np.asarray(
+            self.basis.axes @ (self.shares @ self.slopes).astype(np.float32) + self._rest
+        )
 
     @cached_property
     def chances(self) -> Floats:
-        """Counted among sampled people for the contenders; for the rest, a softmax stands in."""
-        pool, utilities, best = self._contenders
+        """Counted among drawn people for the contenders; for the rest, a softmax stands in."""
+        pool, utilities = self.contenders
         eligible = self.setting.eligible
         # The largest of n normals is nearly Gumbel, with a scale of 1 / sqrt(2 ln n).
-        sharpness = np.sqrt(2 * np.log(eligible.sum() + 1)) / utilities.std(axis=1).mean()
+        doubt = (utilities - utilities.mean(axis=0)).std(axis=1).mean() + 1e-6
+        sharpness = np.sqrt(2 * np.log(eligible.sum() + 1)) / doubt
         behind = np.clip((self.liking[pool].max() - self.liking) * sharpness, 0, 25)
         chances = np.exp(-behind.astype(float)) * eligible
-        counted = np.bincount(best, minlength=len(pool)) / len(best) * chances[pool].sum()
-        chances[pool] += _TRUST_IN_SAMPLE * (counted - chances[pool])
+        wins = np.bincount(utilities.argmax(axis=0), minlength=len(pool))
+        # A rare winner may be missing from the draw, so the softmax counts as ten more people.
+        chances[pool] = (wins * chances[pool].sum() + 10 * chances[pool]) / (wins.sum() + 10)
         return np.asarray(chances / chances.sum())
 
-    def draw(self, count: int, among: Mask, rng: np.random.Generator) -> Draws:
-        pool, utilities, best = self._contenders
-        people = resample(among[pool[best]] + 1e-9, count, rng)
+    def draw(self, count: int, rng: np.random.Generator) -> Draws:
+        pool, utilities = self.contenders
+        people = resample(np.ones(utilities.shape[1]), count, rng)
         place = {row: at for at, row in enumerate(pool.tolist())}
+        scale = (PROBIT_TO_LOGIT / self.outlooks.noise[self._drawn]).astype(np.float32)
+        scale = scale[people // _PEOPLE_PER_DRAW]
 
         def appeal(rows: Ints) -> Floats:
             at = np.array([place.get(row, -1) for row in rows.tolist()])
-            values = utilities[at].take(people, axis=1)
+            values = utilities[at]
             if (outside := at < 0).any():
-                values[outside] = self._utilities(rows[outside], people, spare=True)
-            return np.asarray(values * (_PROBIT_TO_LOGIT / self.prior.noise))
+                values[outside] = self.people.of(rows[outside])
+            return np.asarray(values.take(people, axis=1) * scale)
 
-        return Draws(pool[best[people]], appeal)
+        eligible = np.flatnonzero(self.setting.eligible)
+        usual = (
+            self.basis.axes[eligible[:: -(-len(eligible) // 500)]].mean(axis=0) @ self.people.slopes
+        )
+        usual += self._rest[eligible].mean()
+        favourites = pool[utilities.argmax(axis=0)[people]]
+        return Draws(
+            favourites, appeal, utilities.max(axis=0)[people] * scale, usual[people] * scale
+        )
+
+    def importance(self) -> Floats:
+        """Features × drawn people: how much each feature's part varies over the eligible items."""
+        basis, people = self.basis, self.people
+        rows = np.flatnonzero(self.setting.eligible)
+        rows = rows[:: -(-len(rows) // _IMPORTANCE_SAMPLE)]
+        variances = np.zeros((len(self.setting.catalog.compared), people.slopes.shape[1]))
+        for feature in np.unique(basis.axis_features[basis.axis_features >= 0]).tolist():
+            own = basis.axis_features == feature
+            covariance = np.atleast_2d(np.cov(basis.axes[rows][:, own].T, bias=True))
+            variances[feature] = (covariance @ people.slopes[own] * people.slopes[own]).sum(axis=0)
+        for grouping, feature in enumerate(basis.grouping_features.tolist()):
+            variances[feature] += people.worths(grouping, rows).var(axis=0)
+        return variances
 
     def covariance(self, rows: Ints) -> Floats:
-        loadings, kinship, quirk = self._loadings(rows)
-        related = np.equal.outer(self.prior.families[rows], self.prior.families[rows])
-        unasked = np.outer(kinship, kinship) * related + np.diag(quirk**2)
-        return np.asarray(loadings @ self.belief.covariance @ loadings.T + unasked)
-
-    @property
-    def _leanings(self) -> int:
-        return int(self.prior.axes.shape[1])
+        """Under the likeliest outlook."""
+        likeliest = largest(self.shares, 1)
+        outlook, points = self.outlooks.only(likeliest), list(self.points.values())
+        link = self._kernel(outlook, rows, self._asked)[0]
+        shrinkage = self.belief.shrinkage[likeliest[0]][np.ix_(points, points)]
+        return np.asarray(self._kernel(outlook, rows, rows)[0] + link @ shrinkage @ link.T)
 
     @cached_property
-    def _contenders(self) -> tuple[Ints, Floats, Ints]:
-        """The items that could be best, their utility to sampled people, and each one's best."""
+    def contenders(self) -> tuple[Ints, Floats]:
+        """The items that could be best, and their utility to each drawn person."""
         rows = np.flatnonzero(self.setting.eligible)
         # Items that nothing tells apart yet enter by lot, not by their place in the file.
-        hope = (self.liking + self.prior.quirk)[rows] + 1e-4 * _normals().ravel()[rows % 99991]
-        rows = rows[largest(hope, 4 * _POOL)]
-        axes, doubt = (
-            self.prior.axes[rows],
-            self.belief.covariance[: self._leanings, : self._leanings],
+        pool = rows[
+            largest(self.liking[rows] + 1e-4 * normals(0, rows, 1)[:, 0], self.config.contenders)
+        ]
+        return pool, self.people.of(pool)
+
+    @cached_property
+    def people(self) -> Utilities:
+        drawn, belief, count = self._drawn, self.belief, self.config.people
+
+        def each(by_outlook: Floats) -> Floats:
+            return np.repeat(by_outlook[drawn].T.astype(np.float32), _PEOPLE_PER_DRAW, axis=-1)
+
+        def by_draw(table: Floats) -> Floats:
+            return table.reshape(len(table), len(drawn), _PEOPLE_PER_DRAW).swapaxes(0, 1)
+
+        spreads, points = each(self.outlooks.slope_spreads), list(self.points.values())
+        slopes = spreads * normals(0, np.arange(len(spreads)), count)
+        prior = Utilities(
+            self.basis,
+            0 * self.offsets,
+            slopes,
+            each(self.outlooks.worth_spreads),
+            self._asked[:0],
+            slopes[:0],
         )
-        spread = np.sqrt((axes @ doubt * axes).sum(axis=1) + self.prior.quirk[rows] ** 2)
-        pool = rows[largest(self.liking[rows] + _OPTIMISM * spread, _POOL)]
-        utilities = self._utilities(pool, slice(PEOPLE[self.setting.opened_in]))
-        return pool, utilities, utilities.argmax(axis=0)
-
-    def _utilities(self, rows: Ints, people: Ints | slice, spare: bool = False) -> Floats:
-        """Rows × sampled people. With `spare`, they share only their leanings with the pool's."""
-        loadings, kinship, quirk = self._loadings(rows)
-        is_used = np.asarray(loadings.any(axis=0))
-        is_used[: self._leanings] = True
-        used = np.flatnonzero(is_used)
-        root = np.linalg.cholesky(
-            self.belief.covariance[np.ix_(used, used)] + 1e-9 * np.eye(len(used))
+        departures = normals(1, np.arange(belief.size), count)
+        departures *= each(np.sqrt(belief.kernel.diagonal(axis1=1, axis2=2)))
+        departures[points] = prior.of(self._asked)
+        errors = normals(2, np.arange(len(belief.sites)), count)
+        weights = belief.sampled_weights(drawn, by_draw(departures), by_draw(errors))
+        weights = weights.swapaxes(0, 1).reshape(belief.size, count)[points].astype(np.float32)
+        slopes += each(self.outlooks.slopes) + spreads**2 * (
+            self.basis.axes[self._asked].T @ weights
         )
-        normals = _normals()
-        unasked = normals[::-1][2 * _POOL * spare :]
-        family = np.unique(self.prior.families[rows], return_inverse=True)[1]
-        values = (loadings[:, used] @ root).astype(np.float32) @ normals[: len(used), people]
-        values += quirk[:, None] * unasked[: len(rows), people]
-        if self.prior.kinship:
-            values += kinship[:, None] * unasked[_POOL : _POOL + len(rows), people][family]
-        values += self.liking[rows, None]
-        return np.asarray(values)
+        return replace(prior, offsets=self.offsets, asked=self._asked, weights=weights)
 
-    def _loadings(self, rows: Ints) -> tuple[Floats, Floats, Floats]:
-        """Each row's utility in the belief's dimensions, then the kinship and quirk outside it."""
-        quirk = self.prior.quirk[rows].astype(np.float32)
-        kinship = np.full(len(rows), self.prior.kinship, dtype=np.float32)
-        loadings = np.zeros((len(rows), len(self.belief.mean)))
-        loadings[:, : self._leanings] = self.prior.axes[rows]
-        for scales, keys, known in (
-            (quirk, rows, self.items),
-            (kinship, self.prior.families[rows], self.families),
-        ):
-            for at, key in enumerate(keys.tolist()):
-                if key in known:
-                    loadings[at, known[key]], scales[at] = scales[at], 0
-        return loadings, kinship, quirk
+    @cached_property
+    def _drawn(self) -> Ints:
+        count = self.config.people // _PEOPLE_PER_DRAW
+        return resample(self.shares, count, np.random.default_rng(0))
 
-    def _settled(self) -> "Taste":
-        """The same liking with only the shared dimensions, so that long dialogs stay quick."""
-        shared, belief = slice(self._leanings + 1), self.belief
-        leaning = self.prior.axes @ belief.mean[: self._leanings].astype(np.float32)
-        quirk = self.prior.quirk.copy()
-        quirk[list(self.items)] *= np.sqrt(belief.covariance.diagonal()[list(self.items.values())])
-        prior = replace(self.prior, expected=self.liking - leaning, quirk=quirk)
-        kept = Gaussian(belief.mean[shared], belief.covariance[shared, shared], [])
-        return Taste(self.setting, prior, kept, {}, {})
+    @cached_property
+    def _asked(self) -> Ints:
+        return np.array(list(self.points), dtype=int)
 
-    def _learn(self, evidence: Evidence, doubt: float) -> tuple["Taste", float]:
-        match evidence:
-            case Choice(winner, over):
-                taste, leads = self._leads((winner, *over))
-                noise = self.prior.noise + doubt
-                likelihood = np.prod([taste.belief.compare(*lead, noise) for lead in leads])
-                taste.belief.reconsider()
-                return taste, float(likelihood)
-            case Tie(items):
-                taste, leads = self._leads(items)
-                for contrast, offset in leads:
-                    taste.belief.measure(contrast, -offset, _TIE_NOISE + doubt)
-                return taste, 1.0
-            case Rating(item, stars):
-                return self._rated((item,), stars, doubt), 1.0
-            case Accepted(item):
-                return self._rated((item,), 5, doubt / 2), 1.0
-            case NoneOfThese(items):
-                return self._rated(items, 2, doubt + _RATING_NOISE), 1.0
-        pull = np.log(support(self.setting.catalog, evidence) + 1e-9)
-        pull -= pull[self.setting.eligible].mean()
-        # Within what an item's own quirk could undo, in case the hint was off the mark.
-        pull *= _HINT_PULL * self.prior.quirk.mean() / (1 + doubt) ** 2
-        expected = self.prior.expected + pull.astype(np.float32)
-        return replace(self, prior=replace(self.prior, expected=expected)), 1.0
+    @property
+    def _weights(self) -> Floats:
+        return self.belief.weights[:, list(self.points.values())]
 
-    def _leads(self, items: tuple[int, ...]) -> tuple["Taste", list[tuple[Floats, float]]]:
-        """A copy to learn in, and the first item's lead over each other: contrast and offset."""
-        taste, (first, *others) = self._meeting(items)
-        return taste, [(first[0] - loadings, first[1] - offset) for loadings, offset in others]
+    @cached_property
+    def _rest(self) -> Floats:
+        """Each item's expected utility, but for the axes."""
+        total = self.offsets.copy()
+        moved = (self.shares[:, None] * self.outlooks.worth_spreads**2).T @ self._weights
+        for codes, weights in zip(self.basis.groupings, moved, strict=True):
+            if weights.any():
+                total += np.bincount(codes[self._asked], weights, len(codes) + 1)[codes]
+        return total
+
+    def _kernel(self, outlooks: Outlooks, rows: Ints, others: Ints) -> Floats:
+        """Outlooks × rows × others."""
+        axes, groupings = self.basis.axes.__getitem__, self.basis.groupings
+        shared = groupings[:, rows, None] == groupings[:, None, others]
+        along = (outlooks.slope_spreads[:, None] ** 2 * axes(rows)) @ axes(others).T.astype(float)
+        return np.asarray(along + np.tensordot(outlooks.worth_spreads**2, shared, 1))
+
+    def _with_points(
+        self, rows: tuple[int, ...], mood: Floats | None = None
+    ) -> tuple["Taste", list[int]]:
+        """A copy to learn in, and the places of these rows, then of a mood with this spread."""
+        size = self.belief.size
+        new = np.array([row for row in dict.fromkeys(rows) if row not in self.points], dtype=int)
+        points = self.points | {row: at for at, row in enumerate(new.tolist(), size)}
+        added = len(new) + (mood is not None)
+        prior, kernel = (
+            np.zeros((len(self.shares), added)),
+            np.zeros((len(self.shares), added, size + added)),
+        )
+        prior[:, : len(new)] = self.outlooks.slopes @ self.basis.axes[new].T + self.offsets[new]
+        kernel[:, : len(new), list(points.values())] = self._kernel(
+            self.outlooks, new, np.array(list(points))
+        )
+        places = [points[row] for row in rows]
+        if mood is not None:
+            kernel[:, -1, -1] = mood**2
+            places.append(size + added - 1)
+        return replace(self, belief=self.belief.grown(prior, kernel), points=points), places
+
+    def _chosen(self, choice: Choice, doubt: float) -> tuple["Taste", float]:
+        noise, rows = self.outlooks.noise + doubt, (choice.winner, *choice.over)
+        if len(rows) <= 2:
+            taste, (winner, *losers) = self._with_points(rows)
+            odds = [taste.belief.compare([winner, loser], [1, -1], noise) for loser in losers]
+        else:  # The winner's half of the noise is one and the same against every loser.
+            noise = noise / np.sqrt(2)
+            taste, (winner, *losers, mood) = self._with_points(rows, noise)
+            odds = [
+                taste.belief.compare([winner, mood, loser], [1, 1, -1], noise) for loser in losers
+            ]
+        taste.belief.reconsider()
+        shares = self.shares * np.prod(odds, axis=0)
+        return replace(taste, shares=shares / shares.sum()), float(shares.sum())
 
     def _rated(self, items: tuple[int, ...], stars: float, doubt: float) -> "Taste":
-        taste, utilities = self._meeting(items)
-        for loadings, offset in utilities:
-            loadings[self._leanings] = _GENEROSITY
-            taste.belief.measure(loadings, stars - 3 - offset, _RATING_NOISE + doubt)
+        taste, places = self._with_points(items)
+        noise = self.outlooks.noise / 2 + self.config.rating_noise + doubt
+        for place in places:
+            taste.belief.measure([place], [1], stars - 3, noise)
         return taste
 
-    def _meeting(self, rows: tuple[int, ...]) -> tuple["Taste", list[tuple[Floats, float]]]:
-        """A copy with dimensions for these rows, and each one's loadings and expected utility."""
-        items, families, shared = dict(self.items), dict(self.families), self._leanings + 1
-        for row in rows:
-            items.setdefault(row, shared + len(items) + len(families))
-            if self.prior.kinship:
-                families.setdefault(
-                    int(self.prior.families[row]), shared + len(items) + len(families)
+    def _hinted(self, hint: Wish | Like | Critique, trust: float) -> "Taste":
+        catalog, slopes = self.setting.catalog, self.outlooks.slopes.copy()
+        ends = hint.ends if isinstance(hint, Wish) else {}
+        if isinstance(hint, Wish):
+            hint = Wish({name: cell for name, cell in hint.values.items() if name not in ends})
+        for at, column in enumerate(catalog.compared):
+            if end := ends.get(column.name):
+                axis = self.basis.slope_of(at)
+                slopes[:, axis] = end * (
+                    np.maximum(end * slopes[:, axis], 0) + self.config.end_pull
                 )
-        belief = self.belief.grown(shared + len(items) + len(families))
-        taste = Taste(self.setting, self.prior, belief, items, families)
-        loadings = taste._loadings(np.array(rows))[0]
-        return taste, list(zip(loadings, self.prior.expected[list(rows)].tolist(), strict=True))
+        pull = np.log(support(catalog, hint) + 1e-9)
+        pull = (trust * self.config.wish_pull * (pull - pull[self.setting.eligible].mean())).astype(
+            np.float32
+        )
+        change = np.zeros_like(self.belief.prior)
+        change[:, list(self.points.values())] = (
+            pull[self._asked] + (slopes - self.outlooks.slopes) @ self.basis.axes[self._asked].T
+        )
+        outlooks = replace(self.outlooks, slopes=slopes)
+        return replace(
+            self, offsets=self.offsets + pull, outlooks=outlooks, belief=self.belief.shifted(change)
+        )
 
-
-@cache
-def _normals() -> Floats:
-    """One fixed sample, mirrored about 0, so that estimates move only when the belief does."""
-    shape = 7 * _POOL, max(PEOPLE.values()) // 2
-    half = np.random.default_rng(0).standard_normal(shape, dtype=np.float32)
-    return np.stack([half, -half], axis=2).reshape(len(half), -1)
+    def _within_budget(self, task: str) -> "Taste":
+        """Much the same taste, but small enough that a long dialog stays quick."""
+        if self.belief.size > _MOST_POINTS[task]:
+            outlooks = replace(self.outlooks, odds=self.shares, slopes=self.slopes)
+            taste = Taste.begin(self.setting, self.config, self.basis, self._rest, outlooks)
+            return replace(taste, opening_slopes=self.opening_slopes)
+        if self.belief.kernel.size <= _MOST_CELLS or len(self.shares) == 1:
+            return self
+        kept = largest(self.shares, len(self.shares) // 2)
+        shares = self.shares[kept] / self.shares[kept].sum()
+        return replace(
+            self, outlooks=self.outlooks.only(kept), shares=shares, belief=self.belief.only(kept)
+        )

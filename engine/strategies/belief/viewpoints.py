@@ -13,13 +13,9 @@ import numpy as np
 from catalog.arrays import Floats, Ints, Rows
 from catalog.kinds.column import Column
 from catalog.model import Catalog
+from engine.strategies.belief.config import BeliefConfig
 
-MOST = 224
-# Noise is a softmax temperature, in standard deviations of the similarity of two random items.
-_EXACT_NOISE = (0.005, 0.05)
-_VAGUE_NOISE = (0.7, 0.35, 0.15, 1.1)
-_PRIVATE_NOISE = (0.04, 0.04, 0.12)
-_PRIOR = {"exact": 0.3, "vague": 0.22, "private": 0.38, "narrow": 0.1}
+_FAMILIES = ("exact", "vague", "private", "narrow")
 _PRIVATE_SHAPE = 1.3
 _SAMPLE = 40
 
@@ -31,7 +27,8 @@ class Viewpoints:
     weights: Floats  # viewpoints × channels; the last channels mark missing cells
     skipped: Floats  # viewpoints × features with gaps: the weight that a missing cell gives up
     noise: Floats
-    family: np.ndarray
+    family: Ints
+    family_share: Floats
     middle: Floats  # the mean similarity of two items
     spread: Floats  # and its standard deviation
 
@@ -44,8 +41,7 @@ class Viewpoints:
 
     @property
     def prior(self) -> Floats:
-        families, which, counts = np.unique(self.family, return_inverse=True, return_counts=True)
-        shares = (np.array([_PRIOR[family] for family in families]) / counts)[which]
+        shares = self.family_share / np.bincount(self.family)[self.family]
         return np.asarray(shares / shares.sum(), dtype=np.float32)
 
     def channels(self, rows: Ints, others: Rows) -> Floats:
@@ -86,12 +82,13 @@ class _Viewpoint(NamedTuple):
     noise: float
 
 
-def viewpoints_on(catalog: Catalog) -> Viewpoints:
+def viewpoints_on(catalog: Catalog, config: BeliefConfig) -> Viewpoints:
     columns = catalog.compared
     rng = np.random.default_rng(0)
     gappy = [at for at, column in enumerate(columns) if not column.is_complete]
-    sampled = _sample(columns, bool(gappy), rng)
+    sampled = _sample(columns, bool(gappy), config, rng)
     family, attention, reading, skips, noise = map(np.array, zip(*sampled, strict=True))
+    family = np.array([_FAMILIES.index(name) for name in family])
     attention = (attention / attention.sum(axis=1, keepdims=True)).astype(np.float32)
     by_measure = [
         attention[:, at] * (np.where(reading < len(column.measures), reading, 0) == measure)
@@ -107,8 +104,9 @@ def viewpoints_on(catalog: Catalog) -> Viewpoints:
         skipped=(0.999 * attention[:, gappy] * skips[:, None]).astype(np.float32),
         noise=noise.astype(np.float32),
         family=family,
-        middle=np.zeros(MOST, dtype=np.float32),
-        spread=np.ones(MOST, dtype=np.float32),
+        family_share=np.array(config.viewpoint_shares)[family],
+        middle=np.zeros(config.viewpoints, dtype=np.float32),
+        spread=np.ones(config.viewpoints, dtype=np.float32),
     )
     sample = rng.choice(len(catalog), (2, _SAMPLE))
     alike = unscaled.standing(unscaled.channels(*sample))
@@ -116,7 +114,9 @@ def viewpoints_on(catalog: Catalog) -> Viewpoints:
     return replace(unscaled, middle=alike.mean(axis=(0, 2)) / spread, spread=spread)
 
 
-def _sample(columns: tuple[Column, ...], gaps: bool, rng: np.random.Generator) -> list[_Viewpoint]:
+def _sample(
+    columns: tuple[Column, ...], gaps: bool, config: BeliefConfig, rng: np.random.Generator
+) -> list[_Viewpoint]:
     """Ordered so that any first few are a fair sample too, which large catalogs make do with."""
     stated = np.array([column.feature.weight for column in columns])
     bases = [stated, np.ones(len(columns))] if np.ptp(stated) else [stated]
@@ -124,14 +124,17 @@ def _sample(columns: tuple[Column, ...], gaps: bool, rng: np.random.Generator) -
     exact = [
         _Viewpoint("exact", base, reading, skips, noise)
         for noise, skips, reading, base in product(
-            _EXACT_NOISE, range(1 + gaps), range(readings), bases
+            config.exact_noises, range(1 + gaps), range(readings), bases
         )
     ]
-    vague = [_Viewpoint("vague", base, 0, 0, noise) for base, noise in product(bases, _VAGUE_NOISE)]
+    vague = [
+        _Viewpoint("vague", base, 0, 0, noise)
+        for base, noise in product(bases, config.vague_noises)
+    ]
     sampled = []
-    for at in range(MOST):
+    for at in range(config.viewpoints):
         reading, skips = int(rng.integers(readings)), int(rng.integers(2))
-        noise = float(rng.choice(_PRIVATE_NOISE))
+        noise = float(rng.choice(config.private_noises))
         if listed := (exact, vague, [])[at % 3]:
             sampled.append(listed.pop(0))
         elif at % 4 == 3:

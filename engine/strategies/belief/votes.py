@@ -63,7 +63,8 @@ class RatingVotes:
 class ComparisonVotes:
     """Comparisons, as one reading for each person and item: a Newton step of Bradley-Terry."""
 
-    def __init__(self, opinions: Opinions, size: int) -> None:
+    def __init__(self, opinions: Opinions, size: int, care: Floats) -> None:
+        self.care = care  # by person
         pairs = opinions.comparisons
         self.sides = np.concatenate([pairs.winner, pairs.loser])
         self.rivals = np.concatenate([pairs.loser, pairs.winner])
@@ -80,4 +81,5 @@ class ComparisonVotes:
         slope = _LOGIT * np.bincount(self.cell, self.outcome - chance)
         curve = _LOGIT**2 * np.bincount(self.cell, chance * (1 - chance))
         utility = quality[self.item] + slope / curve
-        return Votes(self.person, self.item, self.context, utility, curve / (1 + curve))
+        weight = self.care[self.person] * curve / (1 + curve)
+        return Votes(self.person, self.item, self.context, utility, weight)

@@ -4,8 +4,6 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from catalog.errors import UserError
 from catalog.spec import Feature
@@ -16,6 +14,7 @@ from engine.sessions.session import Background, Session
 from engine.strategies import STRATEGIES
 
 KINDS = {
+    "price": (Feature("number"), [1.0, 2.0, 2.0, 9.0]),
     "number": (Feature("number"), [0.0, 1.0, 1.0, 2.5, -3.0, 1e15, 1e-9]),
     "score": (Feature("number", range=(0, 5)), [0.0, 5.0, 9.0]),
     "ordinal": (Feature("ordinal", levels=("low", "high")), ["low", "high"]),
@@ -37,20 +36,20 @@ def odd_crowd(catalog, rng):
     ratings = Ratings(some(4, rated), some(len(catalog), rated), stars, some(2, rated))
     winners = some(len(catalog), compared)
     ties = rng.random(compared) < rng.choice([0, 1])
-    pairs = Comparisons(
-        some(4, compared), winners, (winners + 1) % len(catalog), ties, some(2, compared)
-    )
+    losers, tasks = (winners + 1) % len(catalog), np.arange(compared)
+    pairs = Comparisons(some(4, compared), winners, losers, ties, some(2, compared), tasks)
     people = [Traits(), Traits(gender="other"), Traits(openness=7), Traits()]
     return Crowd(catalog, lambda: Opinions(people, ({}, {"with": "kids"}), ratings, pairs))
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@settings(max_examples=250, derandomize=True, deadline=None)
-@given(st.integers(0, 10**6), st.sampled_from(["belief"] * 6 + list(STRATEGIES)))
+@pytest.mark.parametrize(
+    ("seed", "strategy"), list(enumerate(["belief"] * 120 + list(STRATEGIES) * 12))
+)
 def test_every_strategy_copes(make_catalog, seed, strategy):
     rng = np.random.default_rng(seed)
     size, columns, query = rng.choice([1, 2, 3, 9, 40]), {}, {}
-    for name in rng.permutation(list(KINDS))[: rng.choice([0, 1, 2, 8])].tolist():
+    for name in rng.permutation(list(KINDS))[: rng.choice([0, 1, 2, 9])].tolist():
         feature, values = KINDS[name]
         values = values[: rng.integers(1, len(values) + 1)]
         gaps = rng.random(size) < rng.choice([0, 0.5, 0.95])

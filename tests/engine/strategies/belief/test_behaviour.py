@@ -155,7 +155,9 @@ def test_the_crowd_sets_the_first_ranking_and_a_person_can_overrule_it(make_cata
 def test_the_crowds_comparisons_count_too(make_catalog):
     catalog = make_catalog(size=3)
     winners, losers = np.tile([2, 2, 0], 10), np.tile([0, 1, 1], 10)
-    pairs = Comparisons(np.arange(30) // 3, winners, losers, winners < 0, 0 * winners)
+    pairs = Comparisons(
+        np.arange(30) // 3, winners, losers, winners < 0, 0 * winners, np.arange(30)
+    )
     crowd = Crowd(catalog, lambda: Opinions([Traits()] * 10, comparisons=pairs))
     assert start(catalog, Background(crowd)).ranking() == list("cab")
 

@@ -1,0 +1,63 @@
+"""Keeping an item behind any that beats it outright, while the person seems to agree."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.arrays import Floats, Ints, Mask, largest
+from catalog.directions import directions
+from catalog.dominance import beaten_pairs
+from engine.strategies.belief.posterior import Posterior
+
+_RIVALS = 200
+_RANKED = 3000
+
+
+@dataclass(frozen=True)
+class Outright:
+    posterior: Posterior
+    features: list[str]  # whose usual direction stands
+
+    @classmethod
+    def under(cls, posterior: Posterior, unseen: Mask, wished: Collection[str]) -> "Outright":
+        """A direction falls to a wish, to picks that go against it, or to a hunt for one item."""
+        taste, catalog = posterior.taste, posterior.setting.catalog
+        if posterior.still_hunting(unseen) > posterior.config.sure:
+            return cls(posterior, [])
+        signs, slopes = directions(catalog), taste.shares @ taste.slopes
+        moved = slopes - taste.opening_slopes
+        standing = [
+            column.name
+            for at, column in enumerate(catalog.compared)
+            if column.name in signs
+            and column.name not in wished
+            and max(signs[column.name] * s[taste.basis.slope_of(at)].sum() for s in (slopes, moved))
+            >= 0
+        ]
+        return cls(posterior, standing)
+
+    def pairs(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Winners and their losers."""
+        return beaten_pairs(self.posterior.setting.catalog, rows, self.features)
+
+    def unbeaten(self, rows: Ints, count: int, carried: int | None = None) -> Ints:
+        """Those of `rows` that no item beats; if under `count`, the least beaten ones too."""
+        eligible = np.flatnonzero(self.posterior.setting.eligible)
+        liked = eligible[largest(self.posterior.taste.liking[eligible], _RIVALS)]
+        pick = [] if carried is None else [carried]
+        field = np.array(list(dict.fromkeys([*pick, *rows.tolist(), *liked.tolist()])))
+        winners, losers = self.pairs(field)
+        # It is worst to be beaten by the pick, then by an item that could be shown instead.
+        faults = np.isin(winners, rows) + len(field) * np.isin(winners, pick)
+        beaten = np.bincount(losers, faults, rows.max() + 1)[rows]
+        beaten = 2 * beaten + np.isin(rows, losers)
+        return np.asarray(rows[beaten <= np.sort(beaten)[:count][-1]])
+
+    def honoured(self, scores: Floats) -> Floats:
+        """The scores, with each item lifted just above those that it beats."""
+        rows = np.flatnonzero(self.posterior.setting.eligible)
+        winners, losers = self.pairs(rows[largest(scores[rows], _RANKED)])
+        lifted = scores.astype(float)
+        np.maximum.at(lifted, winners, lifted[losers])
+        return np.asarray(lifted + 1e-10 * np.bincount(winners, minlength=len(scores)))
