@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import pickwise
@@ -45,6 +46,15 @@ def test_different_rows_are_different_catalogs_unless_named():
 def test_a_wrong_option_is_named(options):
     with pytest.raises(UserError, match=next(iter(options))):
         Session.start(open_catalog(ROWS), **options)
+
+
+def test_numpy_values_count_and_a_wrong_type_never_reaches_the_log():
+    with Store() as store:
+        session = store.start(open_catalog(ROWS), seed=np.int64(1), among=np.array(["Ash", "Elm"]))
+        session.rate(np.str_("Elm"), np.int64(4))
+        with pytest.raises(UserError, match="stars"):
+            session.rate("Elm", 4.5)
+        assert store.resume().evidence == session.evidence == (pickwise.Rating(1, 4),)
 
 
 def test_a_stored_session_is_resumed_by_python_and_seen_by_the_commands(db_path):

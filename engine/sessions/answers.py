@@ -6,7 +6,7 @@ from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.evidence import Critique
 from engine.sessions.log import Action, Answer, Display
-from engine.sessions.scope import checked_focus
+from engine.sessions.scope import checked_focus, well_typed
 from engine.sessions.wishes import checked_query
 from engine.strategies import critiquing
 
@@ -31,6 +31,7 @@ _ABOUT_THE_DISPLAY = ("pick", "critique", "tie", "skip", "none")
 
 def checked_answer(catalog: Catalog, display: Display, answer: Answer) -> Answer:
     """The answer with its names resolved. Raises UserError."""
+    answer = well_typed(answer, Answer)
     _check_fields(answer)
     if answer.action == "start":
         raise UserError("This session has started already. Answer it, or start another.")

@@ -105,9 +105,8 @@ class Progress:
             changes["seen"] = ()
         if answer.action == "steer" and self.leader is not None:
             # With the pick ruled out, the items that it beat deserve another look.
-            changes["seen"] = (
-                self.seen if eligible_items(catalog, scope.options)[self.leader] else ()
-            )
+            keeps_pick = eligible_items(catalog, scope.options)[self.leader]
+            changes["seen"] = self.seen if keeps_pick else ()
         if self.ends_cycle(display, answer):
             shown = tuple(map(catalog.row, display.shown))
             changes |= {"cycle": self.cycle + 1, "rated_here": frozenset()}

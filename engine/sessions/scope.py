@@ -2,10 +2,10 @@
 
 import secrets
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from msgspec import ValidationError, convert
+from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
 from catalog.arrays import Mask
@@ -18,15 +18,26 @@ from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Answer, Options
 from engine.sessions.wishes import checked_query
 from engine.strategies import DEFAULT, load_strategy, strategy_for
 
+Record = TypeVar("Record", Options, Answer)
+
 _LONGEST_NAME = 200
 
 
 def options_from(strategy: str | type = DEFAULT, **fields: Any) -> Options:
-    """Options as Python code gives them, with their types checked. Raises UserError."""
+    """Options as Python code gives them. Raises UserError."""
+    return well_typed({"strategy": load_strategy(strategy), **fields}, Options)
+
+
+def well_typed(given: object, kind: type[Record]) -> Record:
+    """A record as it will be read back from the log, whatever types Python code put in it."""
+
+    def builtin(value: Any) -> object:
+        return value.tolist() if hasattr(value, "tolist") else str(value)
+
     try:
-        return convert({"strategy": load_strategy(strategy), **fields}, Options)
+        return convert(to_builtins(given, enc_hook=builtin), kind)
     except ValidationError as error:
-        raise UserError(f"Can't start with these options: {error}.") from None
+        raise UserError(f"{error}.") from None
 
 
 def checked(catalog: Catalog, options: Options, free_factors: Collection[str] = ()) -> Options:
