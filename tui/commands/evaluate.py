@@ -1,5 +1,8 @@
 """`pickwise evaluate`."""
 
+import signal
+import sys
+
 import click
 
 from tui.commands.evaluate_dialogs import dialogs
@@ -12,3 +15,6 @@ from tui.commands.options import database_option
 @database_option
 def evaluate() -> None:
     """Run the papers' experiments and ours, on any catalog."""
+    # Unwind as on Ctrl+C, so that the workers and the progress bar are cleared away.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))

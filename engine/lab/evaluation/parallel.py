@@ -6,6 +6,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
@@ -14,7 +15,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 OnProgress = Callable[[int, int], None]  # jobs done, jobs in all
 
-_LARGEST_BATCH = 16  # small enough that the progress bar moves and Ctrl+C is prompt
+_LARGEST_BATCH = 16  # small enough that the progress bar moves
 _work: Callable[[Any], Any]
 
 
@@ -33,11 +34,14 @@ def parallel_map(
         return _collect(map(work, jobs), len(jobs), report)
     batch = min(max(len(jobs) // (8 * workers), 1), _LARGEST_BATCH)
     # Forking is unsafe beside the progress bar's thread.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _prepare, (work,))
-    try:
-        return _collect(pool.map(_run, jobs, chunksize=batch), len(jobs), report)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    context = multiprocessing.get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    with ours, ProcessPoolExecutor(workers, context, _prepare, (work, theirs)) as pool:
+        try:
+            return _collect(pool.map(_run, jobs, chunksize=batch), len(jobs), report)
+        except BaseException:
+            ours.close()  # ends the workers in mid-job, as this process's death would
+            raise
 
 
 def cores() -> int:
@@ -55,19 +59,17 @@ def _collect(results: Iterable[Result], total: int, report: OnProgress | None) -
     return collected
 
 
-def _prepare(work: Callable[[Any], Any]) -> None:
+def _prepare(work: Callable[[Any], Any], lifeline: Connection) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
     threadpool_limits(1)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_when_closed, args=(lifeline,), daemon=True).start()
 
 
-def _end_with_parent() -> None:
-    """A parent that is terminated or killed has no chance to shut its pool down."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _end_when_closed(lifeline: Connection) -> None:
+    wait([lifeline])
+    os._exit(1)
 
 
 def _run(job: Any) -> Any:

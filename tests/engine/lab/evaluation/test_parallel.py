@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from functools import partial
@@ -24,7 +25,7 @@ def test_a_workers_error_reaches_the_caller():
 
 
 WAITING = """
-import os, time
+import os, signal, time
 from engine.lab.evaluation.parallel import parallel_map
 
 def wait(_):
@@ -32,16 +33,17 @@ def wait(_):
     time.sleep(600)
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     parallel_map(wait, [1, 2], workers=2)
 """
 
 
-@pytest.mark.parametrize("ending", ["terminate", "kill"])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_workers_end_with_their_parent(tmp_path, ending):
     (script := tmp_path / "waiting.py").write_text(WAITING)
     environment = os.environ | {"PYTHONPATH": str(Path(engine.__file__).parents[1])}
     parent = subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, env=environment)
     assert len({int(parent.stdout.readline()) for _ in range(2)}) == 2
-    getattr(parent, ending)()
+    parent.send_signal(ending)
     # The pipe closes only when the last process that holds it has ended.
     assert parent.communicate(timeout=60)[0] == b""
