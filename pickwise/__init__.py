@@ -4,8 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from engine.lab.evaluation.rows import compare, evaluate, evaluate_regret
-
     from catalog.errors import UserError
     from catalog.model import Catalog
     from catalog.similarity import between
@@ -17,31 +15,39 @@ if TYPE_CHECKING:
         Like,
         NoneOfThese,
         Rating,
+        SetAside,
         Tie,
         Wish,
     )
+    from engine.lab.evaluation.rows import compare, evaluate, evaluate_regret
     from engine.library import Store, open_catalog
     from engine.sessions.log import Answer, Display
     from engine.sessions.session import Session
+    from engine.strategies.belief.config import BeliefConfig
+    from engine.strategies.belief.strategy import Belief
     from engine.strategies.protocol import Card, Insight, Leaning, Setting, Strategy, Turn
     from tui.phrases.reasons import results
 
 __all__ = [
-    "Accepted", "Answer", "Card", "Catalog", "Choice", "Critique", "Display", "Evidence",
-    "Insight", "Leaning", "Like", "NoneOfThese", "Rating", "Session", "Setting", "Store",
-    "Strategy", "Tie", "Turn", "UserError", "Wish", "between", "compare", "evaluate",
-    "evaluate_regret", "open_catalog", "results",
+    "Accepted", "Answer", "Belief", "BeliefConfig", "Card", "Catalog", "Choice", "Critique",
+    "Display", "Evidence", "Insight", "Leaning", "Like", "NoneOfThese", "Rating", "Session",
+    "SetAside", "Setting", "Store", "Strategy", "Tie", "Turn", "UserError", "Wish", "between",
+    "compare", "evaluate", "evaluate_regret", "open_catalog", "results",
 ]  # fmt: skip
 
 _NAMES_BY_MODULE = {
     "catalog.errors": "UserError",
     "catalog.model": "Catalog",
     "catalog.similarity": "between",
-    "engine.evidence": "Accepted Choice Critique Evidence Like NoneOfThese Rating Tie Wish",
+    "engine.evidence": (
+        "Accepted Choice Critique Evidence Like NoneOfThese Rating SetAside Tie Wish"
+    ),
     "engine.lab.evaluation.rows": "compare evaluate evaluate_regret",
     "engine.library": "Store open_catalog",
     "engine.sessions.log": "Answer Display",
     "engine.sessions.session": "Session",
+    "engine.strategies.belief.config": "BeliefConfig",
+    "engine.strategies.belief.strategy": "Belief",
     "engine.strategies.protocol": "Card Insight Leaning Setting Strategy Turn",
     "tui.phrases.reasons": "results",
 }

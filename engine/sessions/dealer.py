@@ -6,11 +6,13 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
+from catalog.arrays import Mask
 from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.evidence import Mode
 from engine.sessions.log import Answer, Display, Options
 from engine.sessions.progress import Progress, Scope
+from engine.sessions.scope import without
 from engine.strategies import DEFAULT, strategy_class
 from engine.strategies.protocol import Card, Phase, Setting, Strategy, Turn
 
@@ -30,8 +32,11 @@ class Dealer:
         )
 
     def setting(self, progress: Progress) -> Setting:
-        """Raises UserError if nothing is eligible."""
         return self._within(progress.scope)[0]
+
+    def eligible(self, progress: Progress) -> Mask:
+        """A mask that the caller may change. Raises UserError if nothing is eligible."""
+        return without(self._catalog, self.setting(progress).eligible, progress.set_aside)
 
     def strategy_name(self, mode: Mode) -> str:
         chosen = self._options.strategy
@@ -50,7 +55,7 @@ class Dealer:
         self, display: Display, before: Progress, answer: Answer, progress: Progress
     ) -> Display:
         """The display that follows an answer, which led from `before` to `progress`."""
-        eligible, mode = self.setting(progress).eligible, answer.mode or display.mode
+        eligible, mode = self.eligible(progress), answer.mode or display.mode
         if answer.action == "accept":
             if not eligible[self._catalog.row(answer.item or "")]:
                 raise UserError(
@@ -101,7 +106,7 @@ class Dealer:
     def _turn(
         self, progress: Progress, mode: Mode, phase: Phase, staying: Sequence[int] = ()
     ) -> Turn:
-        available = self.setting(progress).eligible.copy()
+        available = self.eligible(progress)
         leader, carried, count = progress.leader, None, 2
         if mode == "find":
             if self.strategy(progress, mode).carries and leader is not None and available[leader]:

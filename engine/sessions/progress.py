@@ -1,13 +1,11 @@
 """What the steps so far add up to: the evidence, and what must not be shown again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from msgspec import structs
 
-from catalog.arrays import Mask
-from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.evidence import (
     Accepted,
@@ -19,8 +17,10 @@ from engine.evidence import (
     Mode,
     NoneOfThese,
     Rating,
+    SetAside,
     Tie,
     Wish,
+    told,
 )
 from engine.sessions.log import Answer, Display, Options
 from engine.sessions.scope import eligible_items, focused
@@ -29,41 +29,27 @@ from engine.sessions.wishes import as_evidence
 
 @dataclass(frozen=True, eq=False)
 class Scope:
-    """What is asked for at present. A new one is made whenever the eligible items may change."""
+    """What strategies are set up for. They are made anew for each scope."""
 
     options: Options  # with the limits, wishes, goal and context that are in force
     limits: tuple[str, ...]  # those of the start or the last steer, which outlast a focus
-    set_aside: Mapping[str, Answer]  # by id, the answer that did it
+    left_out: Collection[str]  # what was set aside by then
 
-    def after(self, answer: Answer) -> "Scope":
-        match answer:
-            case Answer(action="focus"):
-                base = structs.replace(self.options, only=self.limits)
-                return replace(self, options=focused(base, answer))
-            case Answer(action="steer", only=only, query=query):
-                options = structs.replace(self.options, only=only, query=query)
-                return replace(self, options=options, limits=only)
-            case Answer(action="dismiss" | "had", item=str(item)):
-                return replace(self, set_aside={**self.set_aside, item: answer})
-            case Answer(action="restore", item=item):
-                kept = {other: why for other, why in self.set_aside.items() if other != item}
-                return replace(self, set_aside=kept)
-        return self
-
-    def eligible(self, catalog: Catalog) -> Mask:
-        mask = eligible_items(catalog, self.options)
-        mask[[catalog.rows[item] for item in self.set_aside if item in catalog.rows]] = False
-        if not mask.any():
-            raise UserError(
-                "Everything within the limits would be set aside. Loosen them, or restore an item."
-            )
-        return mask
+    def after(self, answer: Answer, set_aside: Collection[str]) -> "Scope":
+        if answer.action == "focus":
+            options = focused(structs.replace(self.options, only=self.limits), answer)
+            return Scope(options, self.limits, set_aside)
+        if answer.action == "steer":
+            options = structs.replace(self.options, only=answer.only, query=answer.query)
+            return Scope(options, answer.only, set_aside)
+        return replace(self, left_out=set_aside) if answer.action == "restore" else self
 
 
 @dataclass(frozen=True)
 class Progress:
     evidence: tuple[Evidence, ...]
     scope: Scope
+    set_aside: Mapping[str, Answer]  # by id, the answer that did it
     seen: tuple[int, ...] = ()  # in find mode
     asked: frozenset[frozenset[int]] = frozenset()  # in compare mode
     rated_here: frozenset[str] = frozenset()  # on the display that is up
@@ -77,7 +63,7 @@ class Progress:
     ) -> "Progress":
         like = () if options.like is None else (Like(catalog.row(options.like)),)
         evidence = (*like, *as_evidence(catalog, options.query))
-        return cls(evidence, Scope(options, options.only, set_aside))
+        return cls(evidence, Scope(options, options.only, set_aside), set_aside)
 
     def ends_cycle(self, display: Display, answer: Answer) -> bool:
         """Whether an answer is done with the display, so that a new one is due."""
@@ -89,24 +75,15 @@ class Progress:
         return answer.action in ("pick", "critique", "tie", "skip", "none")
 
     def after(self, catalog: Catalog, display: Display, answer: Answer) -> "Progress":
-        scope = self.scope.after(answer)
-        new = evidence_from(catalog, display.mode, display.shown, answer, scope.options.context)
-        changes: dict[str, Any] = {"evidence": self.evidence + new, "scope": scope}
+        context = self.scope.options.context
+        new = evidence_from(catalog, display.mode, display.shown, answer, context)
+        changes: dict[str, Any] = {"evidence": self.evidence + new, "answers": self.answers + 1}
         if new and isinstance(choice := new[0], Choice):
             picked = display.mode == "find" and answer.action != "prefer"
             if picked or (display.mode == "compare" and choice.winner not in self.seen):
                 changes["leader"] = choice.winner
         if answer.action == "none":
             changes["leader"] = None
-        if scope.options.query != self.scope.options.query:
-            kept = (piece for piece in self.evidence if not isinstance(piece, Wish))
-            changes["evidence"] = (*kept, *as_evidence(catalog, answer.query))
-        if answer.action == "focus":
-            changes["seen"] = ()
-        if answer.action == "steer" and self.leader is not None:
-            # With the pick ruled out, the items that it beat deserve another look.
-            keeps_pick = eligible_items(catalog, scope.options)[self.leader]
-            changes["seen"] = self.seen if keeps_pick else ()
         if self.ends_cycle(display, answer):
             shown = tuple(map(catalog.row, display.shown))
             changes |= {"cycle": self.cycle + 1, "rated_here": frozenset()}
@@ -119,7 +96,27 @@ class Progress:
         if answer.action == "prefer":
             pair = frozenset(catalog.rows[item] for item in (answer.item, answer.over) if item)
             changes["asked"] = self.asked | {pair}
-        return replace(self, answers=self.answers + 1, **changes)
+        return replace(self, **changes)._rescoped(catalog, answer)
+
+    def _rescoped(self, catalog: Catalog, answer: Answer) -> "Progress":
+        """With what an answer changes of the limits, the wishes and the items set aside."""
+        if answer.action in ("dismiss", "had") and answer.item:
+            # As evidence, so that strategies need not start again.
+            evidence = (*self.evidence, SetAside(catalog.row(answer.item)))
+            return replace(
+                self, evidence=evidence, set_aside={**self.set_aside, answer.item: answer}
+            )
+        if answer.action not in ("focus", "steer", "restore"):
+            return self
+        set_aside = {item: why for item, why in self.set_aside.items() if item != answer.item}
+        scope, evidence = self.scope.after(answer, set_aside), tuple(told(self.evidence))
+        if scope.options.query != self.scope.options.query:
+            kept = (piece for piece in evidence if not isinstance(piece, Wish))
+            evidence = (*kept, *as_evidence(catalog, answer.query))
+        # With the pick ruled out, the items that it beat deserve another look.
+        keeps_pick = self.leader is None or eligible_items(catalog, scope.options)[self.leader]
+        seen = self.seen if keeps_pick and answer.action != "focus" else ()
+        return replace(self, evidence=evidence, scope=scope, set_aside=set_aside, seen=seen)
 
 
 def evidence_from(

@@ -1,7 +1,7 @@
 """Checking what a session asks of its catalog: options, goal, context and limits."""
 
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -105,6 +105,17 @@ def eligible_items(
         named = f" ({', '.join(limits)})" if limits else ""
         raise UserError(f"Nothing in {catalog.title} is within the limits{named}. Loosen them.")
     return mask
+
+
+def without(catalog: Catalog, eligible: Mask, set_aside: Iterable[str]) -> Mask:
+    """Raises UserError if that leaves nothing."""
+    left = eligible.copy()
+    left[[catalog.rows[item] for item in set_aside if item in catalog.rows]] = False
+    if not left.any():
+        raise UserError(
+            "Everything within the limits would be set aside. Loosen them, or restore an item."
+        )
+    return left
 
 
 def tidy_name(what: str, typed: str) -> str:

@@ -17,7 +17,7 @@ from engine.sessions.answers import checked_answer
 from engine.sessions.dealer import Dealer
 from engine.sessions.log import Answer, Display, Header, Options, Origin, Step
 from engine.sessions.progress import Progress, Scope
-from engine.sessions.scope import checked, options_from
+from engine.sessions.scope import checked, eligible_items, options_from, without
 from engine.strategies import DEFAULT
 from engine.strategies.protocol import Insight, Setting
 
@@ -36,7 +36,7 @@ class Background:
     def setting(self, catalog: Catalog, scope: Scope) -> Setting:
         return Setting(
             catalog=catalog,
-            eligible=scope.eligible(catalog),
+            eligible=without(catalog, eligible_items(catalog, scope.options), scope.left_out),
             crowd=self.crowd,
             context=scope.options.context,
             traits=scope.options.traits,
@@ -116,7 +116,11 @@ class Session:
 
     @property
     def eligible(self) -> Mask:
-        return self._dealer.setting(self._progress).eligible
+        return self._dealer.eligible(self._progress)
+
+    @property
+    def setting(self) -> Setting:
+        return self._dealer.setting(self._progress)
 
     @property
     def wanted(self) -> Options:
@@ -126,7 +130,7 @@ class Session:
     @property
     def set_aside(self) -> Mapping[str, Answer]:
         """The `dismiss` or `had` that keeps each item out, from this session or its profile."""
-        return self._progress.scope.set_aside
+        return self._progress.set_aside
 
     @property
     def context(self) -> Context:
@@ -198,7 +202,7 @@ class Session:
 
     def scores(self) -> tuple[Ints, Floats]:
         """The eligible rows and the score of each. The choice's is infinite."""
-        ranked = self.eligible.copy()
+        ranked = self.eligible
         strategy = self._dealer.strategy(self._progress, self.display.mode)
         scores = strategy.scores(self.evidence).astype(float)
         if self.display.choice is not None:  # a later session may have set it aside

@@ -1,14 +1,11 @@
 """About how many questions it will take to finish putting a list in order."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-
 import numpy as np
 
 from catalog.arrays import Mask
-from engine.evidence import Choice, Evidence, Tie
 from engine.sessions.session import Session
 from engine.strategies import DEFAULT
+from engine.strategies.belief.order import StatedOrder, unfinished_order
 
 _SHORT_LIST = 30  # with features, a longer catalog is searched for its best and never sorted
 _MOST_ITEMS = 500
@@ -18,15 +15,17 @@ _QUESTIONS_PER_BIT = 1.1  # not every question is an even bet
 
 def questions_left(session: Session) -> int | None:
     """None unless the default strategy is sorting a list in compare mode."""
-    display, rows = session.display, np.flatnonzero(session.eligible).tolist()
+    display, rows = session.display, np.flatnonzero(session.eligible)
     if display.mode != "compare" or session.strategy_name("compare") != DEFAULT:
         return None
     if len(rows) > (_SHORT_LIST if session.catalog.compared else _MOST_ITEMS):
         return None
     if display.done:
         return 0
-    beats = _stated_order(rows, [*session.background.past, *session.evidence])
-    return max(round(_QUESTIONS_PER_BIT * log2_orders(beats)), 1)
+    evidence = [*unfinished_order(session.setting), *session.evidence]
+    beats = StatedOrder(evidence, ties=True).among(rows)
+    distinct = np.unique(np.argmax(beats & beats.T, axis=1))  # tied items count as one
+    return max(round(_QUESTIONS_PER_BIT * log2_orders(beats[np.ix_(distinct, distinct)])), 1)
 
 
 def log2_orders(beats: Mask) -> float:
@@ -48,23 +47,3 @@ def log2_orders(beats: Mask) -> float:
         bits += np.log2(totals[:, -1] / weights[placed]).mean()
         above -= beats[placed]
     return float(bits)
-
-
-def _stated_order(rows: Sequence[int], evidence: Sequence[Evidence]) -> Mask:
-    """Who beats whom, with tied items as one. Of answers that form a circle, the newest hold."""
-    place = {row: at for at, row in enumerate(rows)}
-    beats = np.eye(len(rows), dtype=bool)
-    for piece in reversed(evidence):
-        if isinstance(piece, Choice):
-            pairs = [(piece.winner, loser) for loser in piece.over]
-        elif isinstance(piece, Tie):
-            pairs = list(pairwise(piece.items))
-        else:
-            continue
-        for a, b in ((place[x], place[y]) for x, y in pairs if x in place and y in place):
-            if not (beats[a, b] or beats[b, a]):
-                beats[beats[:, a]] |= beats[b]
-                if isinstance(piece, Tie):
-                    beats[beats[:, b]] |= beats[a]
-    distinct = np.unique(np.argmax(beats & beats.T, axis=1))
-    return np.asarray(beats[np.ix_(distinct, distinct)])

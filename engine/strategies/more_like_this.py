@@ -9,7 +9,7 @@ import numpy as np
 from catalog.arrays import Floats, Ints, largest
 from catalog.kinds.column import Cell
 from catalog.similarity import to_query
-from engine.evidence import Choice, Critique, Evidence, Like, Mode, NoneOfThese, Wish
+from engine.evidence import Choice, Critique, Evidence, Like, Mode, NoneOfThese, Wish, told
 from engine.strategies.critiquing import satisfying
 from engine.strategies.protocol import Card, Setting, Strategy, Turn
 from engine.strategies.variety import varied
@@ -52,7 +52,7 @@ class MoreLikeThis(Strategy):
 
     def select(self, evidence: Sequence[Evidence], turn: Turn) -> list[Card]:
         similarity = self.scores(evidence)
-        last = evidence[-1] if evidence else None
+        last = next(reversed(told(evidence)), None)
         if not similarity.any() or isinstance(last, NoneOfThese):
             return varied(self.catalog, turn)
         rows = np.flatnonzero(turn.available)

@@ -72,7 +72,7 @@ def test_deciding_together(ask):
 @pytest.mark.parametrize("action", ["bookmark", "dismiss", "accept"])
 def test_an_answer_after_forget_gets_one_line(ask, pickwise, action):
     ask(START | {"user": "ann"})
-    assert pickwise("forget", "ann", "--yes").status == 0
+    assert pickwise("forget", "ann").status == 0
     assert "erased" in ask({"do": action, "item": "oban-14"})["error"]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from catalog.errors import UserError
 from catalog.spec import Feature
-from engine.evidence import Choice, Rating, Wish
+from engine.evidence import Choice, Rating, Wish, told
 from engine.sessions.log import Answer
 from engine.sessions.session import Session
 from engine.strategies import STRATEGIES
@@ -102,7 +102,7 @@ def test_what_is_set_aside_stays_out_in_both_modes_until_it_is_restored(shop):
     session = Session.start(shop, mode="compare", seed=1)
     item = session.display.shown[0]
     session.had(item, 5)
-    assert session.evidence == (Rating(shop.row(item), 5, mode="compare"),)
+    assert told(session.evidence) == [Rating(shop.row(item), 5, mode="compare")]
     session.steer([])
     for mode in ("compare", "find"):
         session.answer(Answer("mode", mode=mode))
@@ -125,7 +125,7 @@ def test_the_last_item_can_not_be_set_aside(shop):
     assert session.ranking() == ["b"]
 
 
-def test_undo_makes_no_strategy_anew(shop):
+def test_neither_dismiss_nor_undo_makes_a_strategy_anew(shop):
     class Counted(STRATEGIES["adaptive"]):
         made = 0
 
@@ -139,4 +139,4 @@ def test_undo_makes_no_strategy_anew(shop):
     for _ in range(2):
         session.undo()
         session.ranking()
-    assert Counted.made == 3
+    assert Counted.made == 2
