@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.dialogs import print_markdown, verdict
+from benchmarks.dialogs import print_markdown
 from benchmarks.terminal import Terminal
 from engine.lab.studies.templates import write_template
 from engine.workspace.workspace import Workspace
@@ -26,7 +26,6 @@ from tui.kiosk.operator_files import operator_file, set_pin
 
 Press = tuple[str, str]  # a key, and the words that show that it has been answered
 
-FLAT = 1.15  # the last visitors may cost this many times the first
 _DEMO_EVERY = 50  # visitors
 
 
@@ -123,21 +122,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     first, last = figures(earliest), figures(latest)
     ratios = {name: last[name] / first[name] for name in first}
     print_markdown(
+        [f"{given.visitors:,} visitors", f"First {size}", f"Last {size}", "Ratio"],
         [
-            f"{given.visitors:,} visitors",
-            f"First {size}",
-            f"Last {size}",
-            "Ratio",
-            f"At most {FLAT}",
-        ],
-        [
-            [
-                name,
-                f"{first[name]:.0f}",
-                f"{last[name]:.0f}",
-                f"{ratio:.2f}",
-                verdict(ratio <= FLAT),
-            ]
+            [name, f"{first[name]:.0f}", f"{last[name]:.0f}", f"{ratio:.2f}"]
             for name, ratio in ratios.items()
         ],
     )

@@ -50,7 +50,7 @@ class IdleWarning(Overlay):
         self.close()
 
 
-class Prompt(Overlay):
+class LinePrompt(Overlay):
     """One line to type."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "enter", "go on")]
@@ -85,7 +85,7 @@ class _Line(Input):
         return action != "submit"
 
 
-class PinPrompt(Prompt):
+class PinPrompt(LinePrompt):
     def __init__(self, pin: Pin, unlock: Callable[[], None]) -> None:
         hint = tr("Closing the kiosk takes the operator's PIN.")
         super().__init__(tr("Staff only"), hint, self._typed, secret=True)

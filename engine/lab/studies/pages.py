@@ -73,7 +73,7 @@ class Form(_Page):
 
 
 @dataclass(frozen=True)
-class Listing(_Page):
+class RankedList(_Page):
     """Item ids, best first. With `choose`, the reply is one of them; else there is none."""
 
     items: tuple[str, ...]
@@ -89,4 +89,4 @@ class Cards(_Page):
     at_most: int | None
 
 
-Page = Notice | Form | Listing | Cards
+Page = Notice | Form | RankedList | Cards

@@ -13,7 +13,7 @@ from engine.lab.studies.design import Study
 from engine.lab.studies.languages import LANGUAGES, check_words, read_words
 from engine.lab.studies.questionnaires import check_unique
 from engine.lab.studies.steps.notices import Consent
-from engine.lab.studies.steps.preferences import Preferences
+from engine.lab.studies.steps.preferences import PreferencesStep
 from engine.lab.studies.steps.questions import LabId
 from engine.lab.studies.steps.scenario import Scenario
 from engine.sessions.log import FEWEST_CARDS
@@ -93,9 +93,9 @@ def _check_outline(study: Study) -> None:
     if (study.block_size or 0) % len(study.orders):
         places = f"{len(study.orders)} {'orders of the arms' if study.within else 'arms'}"
         raise UserError(f"block_size is {study.block_size}. Make it a multiple of the {places}.")
-    asking = [step for step in study.steps if isinstance(step, Preferences | Scenario)]
+    asking = [step for step in study.steps if isinstance(step, PreferencesStep | Scenario)]
     for step in asking[:-1]:
-        if isinstance(step, Preferences) and step.accept:
+        if isinstance(step, PreferencesStep) and step.accept:
             raise UserError(
                 f"step {step.id!r}: accept ends the session, so no preferences or scenario step "
                 "can follow. Remove accept, or those steps."

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from engine.lab.studies.pages import Cards, Entry, Form, Listing, Page, Question, Reply
+from engine.lab.studies.pages import Cards, Entry, Form, Page, Question, RankedList, Reply
 from engine.lab.studies.reading import LoadedStudy
 from engine.lab.studies.session import StudySession
 from engine.lab.studies.versions import present_version
@@ -65,7 +65,7 @@ class Volunteer:
     def _reply(self, page: Page) -> Reply:
         if isinstance(page, Form):
             return {question.key: self._entry(question) for question in page.questions}
-        if isinstance(page, Listing) and page.choose:
+        if isinstance(page, RankedList) and page.choose:
             catalog = self.visit.catalog
             rows = np.array([catalog.row(item) for item in page.items])
             return catalog.ids[self._wanting(self.visit.session).choose(rows)]

@@ -102,6 +102,18 @@ async def test_a_form_by_arrows_and_what_is_missing(study, workspace):
     assert list(answers(participants(workspace)[0])["personality"]) == [2, 7, 1, 3, 4]
 
 
+async def test_an_option_lights_up_when_it_is_chosen_and_not_for_the_next_question(study):
+    def lit():
+        labels = [button.label for button in visitor.app.screen.query("#options Button")]
+        return [at for at, label in enumerate(labels, 1) if "reverse" in str(label.spans)]
+
+    async with study() as visitor:
+        await visitor.press(*TO_PERSONALITY, "right", "right")
+        assert lit() == [2]
+        await visitor.press("down")
+        assert lit() == []
+
+
 async def test_a_held_key_answers_one_question_and_turns_one_page(study):
     async def hold(key):
         await visitor.press(key)

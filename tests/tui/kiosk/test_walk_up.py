@@ -1,11 +1,14 @@
 import asyncio
+import shutil
 import stat
 
 import pytest
 from textual import events
 
 from engine.sessions.session import Session
+from engine.workspace.sessions import start_session
 from tests.tui.kiosk.conftest import IDLE, PIN
+from tui.kiosk.operator_files import operator_file
 
 WAITING = "Find what you like"
 
@@ -190,3 +193,17 @@ async def test_text_cut_by_one_visitor_cannot_be_pasted_by_the_next(walk_up):
         await visitor.press("x", "t", "1", *"zq", "shift+home", "ctrl+x", "escape", "escape")
         await visitor.press("x", "t", "1", "ctrl+v")
         assert "Type to narrow" in visitor.text
+
+
+@pytest.mark.parametrize(("options", "learn"), [([], 1), (["--no-learn"], 0)])
+def test_a_kiosk_can_run_without_teaching_the_crowd(
+    pickwise, workspace, db_path, pin_file, monkeypatch, options, learn
+):
+    def one_visitor(kiosk):
+        start_session(workspace, kiosk.host.catalog, kiosk.host.options, "kiosk")
+
+    shutil.copy(pin_file, operator_file(db_path, "pin"))
+    monkeypatch.setattr("tui.commands.kiosk.need_terminal", lambda _: None)
+    monkeypatch.setattr("tui.kiosk.service.keep_open", one_visitor)
+    assert pickwise("kiosk", *options).status == 0
+    assert workspace.database.column("SELECT learn FROM sessions") == [learn]

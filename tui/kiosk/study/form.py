@@ -12,13 +12,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid, HorizontalGroup, VerticalScroll
 from textual.content import Content
 from textual.style import Style
-from textual.widgets import Button, TextArea
+from textual.widgets import Button, Static, TextArea
 
 from catalog.words import tr
 from engine.lab.studies.pages import Entry, Form, Question
 from tui.kiosk.pages import Brief, FramedPage, Heading
 from tui.widgets.inks import Ink
-from tui.widgets.parts import Menu, Row, inked, words
+from tui.widgets.parts import apart, inked, words
 
 _DIGITS = "123456789"
 _WIDEST = 110
@@ -26,17 +26,18 @@ _AROUND_THE_BOX = 6  # lines of the page that a question can't have
 _WRITING_LINES = 5
 
 
-class _Overview(Menu):
-    """A row for each question. A click on one of its dots answers it."""
+class _Row(Static):
+    """A question's line in the list. A click goes to it, or on one of its dots answers it."""
 
-    def __init__(self, choose: Callable[[int, int], None]) -> None:
+    def __init__(self, draw: Callable[[int], Content], clicked: Callable[[int], None]) -> None:
         super().__init__()
-        self._choose = choose
+        self._draw, self._clicked = draw, clicked
+
+    def render(self) -> Content:
+        return self._draw(self.size.width)
 
     def on_click(self, event: events.Click) -> None:
-        if dot := event.style.meta.get("dot"):
-            event.prevent_default()
-            self._choose(*dot)
+        self._clicked(event.style.meta.get("option", 0))
 
 
 class _Writing(TextArea):
@@ -79,7 +80,11 @@ class FormPage(FramedPage):
         self._given: dict[str, Entry] = {}
         self._at = 0
         self._cursor = 0  # the option that space ticks, counted from 1
-        self._overview = _Overview(self._choose_for)
+        self._rows = [
+            _Row(partial(self._row, at), partial(self._click_on, at))
+            for at in range(len(form.questions))
+        ]
+        self._overview = VerticalScroll(*self._rows, id="overview", can_focus=False)
         self._box = VerticalScroll(id="question", can_focus=False)
         self._asking = words("", id="asking")
         most = max(len(question.options) for question in form.questions)
@@ -196,16 +201,19 @@ class FormPage(FramedPage):
         entry = self._given.get(question.key, [])
         return [entry] if isinstance(entry, int) else entry if isinstance(entry, list) else []
 
-    def _choose_for(self, at: int, option: int) -> None:
+    def _click_on(self, at: int, option: int) -> None:
         self.action_move(at - self._at)
-        self.action_choose(option)
+        if option:
+            self.action_choose(option)
 
     def _keep_text(self) -> None:
         if not self._question.options:
             self._given[self._question.key] = self._writing.text.strip()
 
     def _turn_to(self, at: int) -> None:
+        self._rows[self._at].remove_class("-here").refresh()
         self._at = at
+        self._rows[at].add_class("-here").scroll_visible(animate=False)
         question = self._question
         self._cursor = 0 if question.multiple else sum(self._chosen(question))
         self._writing.display = typing = not question.options
@@ -219,8 +227,7 @@ class FormPage(FramedPage):
 
     def _show(self) -> None:
         question, count = self._question, len(self._form.questions)
-        if count > 1:
-            self._overview.show(map(self._row, range(count)), self._at)
+        self._rows[self._at].refresh()
         place = tr("{number} of {count}", number=self._at + 1, count=count)
         self._box.border_title = inked(place if count > 1 else "", "strong")
         self._box.border_subtitle = inked(_hint(question), "muted")
@@ -231,11 +238,11 @@ class FormPage(FramedPage):
         for number, button in enumerate(self._buttons, 1):
             button.display = number <= len(question.options)
             if button.display:
-                button.label = self._label(number, is_scale)
+                _relabel(button, self._label(number, is_scale))
         due = len(self._due)
         self._due_count.update(inked(tr("{count} to go", count=due) if due else "", "muted"))
         key = inked(f" {tr('enter')} ", "badge") if self._is_ready else ""
-        self._onward.label = Content.assemble(key, inked(f" {self._form.button} →", "title"))
+        _relabel(self._onward, Content.assemble(key, inked(f" {self._form.button} →", "title")))
         self._onward.display = not due
         self.refresh_bindings()
 
@@ -248,7 +255,7 @@ class FormPage(FramedPage):
         text = inked(mark + question.options[number - 1], "title" if chosen else "text")
         return Content("\n" if is_scale else " ").join([key, text])
 
-    def _row(self, at: int) -> Row:
+    def _row(self, at: int, width: int) -> Content:
         question, here = self._form.questions[at], at == self._at
         entry, chosen = self._given.get(question.key), self._chosen(question)
         ink: Ink = "strong" if here else "muted" if entry else "text"
@@ -261,14 +268,11 @@ class FormPage(FramedPage):
         if 0 < len(question.options) <= len(_DIGITS):
             aside = Content().join(
                 (inked(" ●", "title") if n in chosen else inked(" ○", "muted")).stylize(
-                    Style.from_meta({"dot": (at, n)})
+                    Style.from_meta({"option": n})
                 )
                 for n in range(1, len(question.options) + 1)
             )
-        return Row(text, partial(self._click_on, at), aside)
-
-    def _click_on(self, at: int) -> None:
-        self.action_move(at - self._at)
+        return apart(text, aside + " ", width)
 
     def _height_of(self, question: Question) -> int:
         """Of the box, with its frame and a line under the question."""
@@ -286,6 +290,14 @@ def _button(action: str) -> Button:
     button.can_focus = False
     button.active_effect_duration = 0
     return button
+
+
+def _relabel(button: Button, label: Content) -> None:
+    """Textual takes a label that differs only in its style for the same one."""
+    shown = Content.from_text(button.label)
+    if not shown.is_same(label):
+        button.set_reactive(Button.label, label)
+        button.refresh(layout=shown != label)
 
 
 def _hint(question: Question) -> str:

@@ -11,13 +11,13 @@ from textual.screen import Screen
 from catalog.errors import UserError
 from catalog.words import tr, use_words
 from engine.lab.studies.languages import words_of
-from engine.lab.studies.pages import Cards, Form, Listing, Notice, Page, Reply
+from engine.lab.studies.pages import Cards, Form, Notice, Page, RankedList, Reply
 from engine.lab.studies.reading import LoadedStudy
 from engine.lab.studies.status import is_full
 from engine.lab.studies.visit import Visit
 from engine.workspace.workspace import Workspace
 from tui.kiosk.app import KioskApp
-from tui.kiosk.overlays import Prompt, Stopping
+from tui.kiosk.overlays import LinePrompt, Stopping
 from tui.kiosk.pages import FramedPage, Heading, NoticePage, Way, Welcome, trouble
 from tui.kiosk.study.cards import CardsPage
 from tui.kiosk.study.form import FormPage
@@ -66,7 +66,9 @@ class StudyHost:
                 use_words(words_of(visit.study))  # those of the version that they began
                 _Guide(app, visit).turn_page()
 
-        app.cover(prompt := Prompt(tr("Welcome back"), tr("Type your participant code."), resume))
+        app.cover(
+            prompt := LinePrompt(tr("Welcome back"), tr("Type your participant code."), resume)
+        )
 
 
 class _Guide:
@@ -100,7 +102,7 @@ class _Guide:
         match page:
             case Form():
                 return FormPage(heading, page, self._submit)
-            case Listing():
+            case RankedList():
                 return ListingPage(heading, page, visit.catalog, self._submit)
             case Cards():
                 return CardsPage(self._app, heading, page, visit.session, self._submit)

@@ -12,7 +12,7 @@ from textual.widgets import OptionList
 
 from catalog.model import Catalog
 from catalog.words import tr
-from engine.lab.studies.pages import Listing
+from engine.lab.studies.pages import RankedList
 from tui.kiosk.pages import Brief, FramedPage, Heading
 from tui.phrases.items import subtitle
 from tui.screens.details import Details
@@ -22,7 +22,7 @@ from tui.widgets.parts import key_button
 from tui.widgets.sheet import Sheet
 
 
-class _Ranking(OptionList):
+class _Suggestions(OptionList):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "cursor_down", "move", key_display="↑↓"),
         Binding("tab", "cursor_down", show=False),
@@ -46,7 +46,7 @@ class ListingPage(FramedPage):
     def __init__(
         self,
         heading: Heading,
-        listing: Listing,
+        listing: RankedList,
         catalog: Catalog,
         submit: Callable[[str | None], None],
     ) -> None:
@@ -55,7 +55,7 @@ class ListingPage(FramedPage):
         self._catalog = catalog
         self._submit = submit
         self._rows = [catalog.row(item) for item in listing.items]
-        self._list = _Ranking(classes="cursor", markup=False)
+        self._list = _Suggestions(classes="cursor", markup=False)
         self._list.border_title = Content(tr("Best first"))
         self._card = Sheet(self._draw_card, id="card")
 

@@ -11,7 +11,7 @@ from engine.lab.studies.design import Study
 from engine.lab.studies.questionnaires import Questionnaire
 from engine.lab.studies.report.findings import NO_ARM, Points, Replies, Version
 from engine.lab.studies.report.statistics import Span
-from engine.lab.studies.steps.step import Given, Measure, Step
+from engine.lab.studies.steps.step import Given, StepMeasure, StudyStep
 from engine.lab.studies.steps.survey import Survey
 from engine.lab.studies.versions import design_of, differences
 from engine.store.studies import Participant
@@ -102,7 +102,7 @@ class Cohort:
             if asked:
                 self._take_form(step, asked, response.answer, arm or NO_ARM, who)
 
-    def _series(self, step: Step, measure: Measure, asked: Questionnaire | None) -> Series:
+    def _series(self, step: StudyStep, measure: StepMeasure, asked: Questionnaire | None) -> Series:
         key, name, _, outcome, yes_no = measure
         if (step.id, key) not in self._measures:
             span = 0, _HIGHEST.get(key)
@@ -111,7 +111,7 @@ class Cohort:
         return self._measures[step.id, key]
 
     def _take_form(
-        self, step: Step, asked: Questionnaire, answers: list[int], arm: str, who: int
+        self, step: StudyStep, asked: Questionnaire, answers: list[int], arm: str, who: int
     ) -> None:
         self.forms.setdefault((step.id, asked), {}).setdefault(arm, []).append(answers)
         if asked.is_inventory:
@@ -125,7 +125,7 @@ class Cohort:
                     )
                 self._statements[key].by_arm[arm][who] = value
 
-    def _take_reply(self, step: Step, given: Given, arm: str) -> None:
+    def _take_reply(self, step: StudyStep, given: Given, arm: str) -> None:
         if given.kind in ("check", "screening") or not given.values:
             return
         fresh = Replies(step.id, given.id, given.text, given.kind)

@@ -1,8 +1,8 @@
-"""The kinds of step. A new one is a subclass of `step.Step`, listed here."""
+"""The kinds of step. A new one is a subclass of `step.StudyStep`, listed here."""
 
 from engine.lab.studies.steps.about import About
 from engine.lab.studies.steps.notices import Code, Consent, Message
-from engine.lab.studies.steps.preferences import Preferences
+from engine.lab.studies.steps.preferences import PreferencesStep
 from engine.lab.studies.steps.questions import LabId, Questions
 from engine.lab.studies.steps.recommendations import Recommendations
 from engine.lab.studies.steps.scenario import Scenario
@@ -18,5 +18,5 @@ AnyStep = (
     | Survey
     | Scenario
     | Recommendations
-    | Preferences
+    | PreferencesStep
 )

@@ -8,13 +8,13 @@ from catalog.words import tr
 from engine.evidence import AGE_BANDS, GENDERS
 from engine.lab.studies.pages import Form, Question, Reply
 from engine.lab.studies.questionnaires import Words
-from engine.lab.studies.steps.step import Outline, Step, Visitor
+from engine.lab.studies.steps.step import Outline, StudyStep, Visitor
 
 _STORED = {"age_band": AGE_BANDS, "gender": GENDERS}
 _AgeLabels = Annotated[tuple[Words, ...], Meta(min_length=7, max_length=7)]
 
 
-class About(Step, frozen=True, kw_only=True, tag="about"):
+class About(StudyStep, frozen=True, kw_only=True, tag="about"):
     age_question: Words = "How old are you?"
     age_labels: _AgeLabels = AGE_BANDS
     gender_question: Words = "What is your gender?"

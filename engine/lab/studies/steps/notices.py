@@ -4,10 +4,10 @@ from catalog.errors import UserError
 from catalog.words import tr
 from engine.lab.studies.pages import Notice, Reply
 from engine.lab.studies.questionnaires import Words
-from engine.lab.studies.steps.step import Step, Visitor
+from engine.lab.studies.steps.step import StudyStep, Visitor
 
 
-class Consent(Step, frozen=True, kw_only=True, tag="consent"):
+class Consent(StudyStep, frozen=True, kw_only=True, tag="consent"):
     button: Words = "I agree"
     decline: Words = "No, thank you"
 
@@ -20,11 +20,11 @@ class Consent(Step, frozen=True, kw_only=True, tag="consent"):
         return reply
 
 
-class Message(Step, frozen=True, tag="message"):
+class Message(StudyStep, frozen=True, tag="message"):
     def page(self, visit: Visitor, shown: None) -> Notice:
         return Notice(self.title, self.text, tr(self.button))
 
 
-class Code(Step, frozen=True, tag="code"):
+class Code(StudyStep, frozen=True, tag="code"):
     def page(self, visit: Visitor, shown: None) -> Notice:
         return Notice(self.title, self.text, tr(self.button), code=visit.code or "")

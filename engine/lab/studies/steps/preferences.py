@@ -11,7 +11,7 @@ from catalog.words import tr
 from engine.lab.studies.arms import Arm
 from engine.lab.studies.pages import Cards, Reply
 from engine.lab.studies.questionnaires import Words
-from engine.lab.studies.steps.step import Measure, Outline, Step, Visitor
+from engine.lab.studies.steps.step import Outline, StepMeasure, StudyStep, Visitor
 from engine.sessions.log import Action
 
 _LABELS = {
@@ -23,7 +23,7 @@ _LABELS = {
 }
 
 
-class Preferences(Step, frozen=True, kw_only=True, tag="preferences"):
+class PreferencesStep(StudyStep, frozen=True, kw_only=True, tag="preferences"):
     uses_session = True
 
     button: Words = "I'm done"
@@ -65,9 +65,11 @@ class Preferences(Step, frozen=True, kw_only=True, tag="preferences"):
             answer |= {"accepted": int(choice is not None), "item": choice}
         return answer
 
-    def measures(self, study: Outline, answer: dict[str, Any]) -> list[Measure]:
+    def measures(self, study: Outline, answer: dict[str, Any]) -> list[StepMeasure]:
         return [
-            Measure(key, label, answer[key], key in ("preferences", "accepted"), key == "accepted")
+            StepMeasure(
+                key, label, answer[key], key in ("preferences", "accepted"), key == "accepted"
+            )
             for key, label in _LABELS.items()
             if key in answer
         ]

@@ -11,7 +11,7 @@ from catalog.words import tr
 from engine.lab.studies.arms import Arm
 from engine.lab.studies.pages import Entry, Form, Question, Reply
 from engine.lab.studies.questionnaires import Name, Words, check_unique
-from engine.lab.studies.steps.step import Given, Outline, Step, Visitor
+from engine.lab.studies.steps.step import Given, Outline, StudyStep, Visitor
 from engine.toml_files import within
 
 _Answers = dict[str, list[str]]  # by question: the options chosen, or the one text
@@ -71,7 +71,7 @@ class Asked(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return given
 
 
-class Questions(Step, frozen=True, kw_only=True, tag="questions"):
+class Questions(StudyStep, frozen=True, kw_only=True, tag="questions"):
     questions: Annotated[tuple[Asked, ...], Meta(min_length=1, max_length=200)]
 
     def check(self, study: Outline, arm: Arm, catalog: Catalog) -> None:
@@ -98,7 +98,7 @@ class Questions(Step, frozen=True, kw_only=True, tag="questions"):
         return any(value in q.turn_away for q in self.questions for value in answer[q.id])
 
 
-class LabId(Step, frozen=True, kw_only=True, tag="lab_id"):
+class LabId(StudyStep, frozen=True, kw_only=True, tag="lab_id"):
     """The id is kept with the participant, and in no answer."""
 
     question: Words = "Your participant ID"

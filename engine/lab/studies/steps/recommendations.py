@@ -6,11 +6,11 @@ from msgspec import Meta
 
 from catalog.errors import UserError
 from catalog.words import tr
-from engine.lab.studies.pages import Listing, Reply
-from engine.lab.studies.steps.step import Measure, Outline, Step, Visitor
+from engine.lab.studies.pages import RankedList, Reply
+from engine.lab.studies.steps.step import Outline, StepMeasure, StudyStep, Visitor
 
 
-class Recommendations(Step, frozen=True, kw_only=True, tag="recommendations"):
+class Recommendations(StudyStep, frozen=True, kw_only=True, tag="recommendations"):
     uses_session = True
 
     top: Annotated[int, Meta(ge=1, le=200)] = 10
@@ -19,8 +19,10 @@ class Recommendations(Step, frozen=True, kw_only=True, tag="recommendations"):
     def enter(self, visit: Visitor) -> dict[str, list[str]]:
         return {"items": visit.session.ranking(self.top)}
 
-    def page(self, visit: Visitor, shown: dict[str, list[str]]) -> Listing:
-        return Listing(self.title, self.text, tr(self.button), tuple(shown["items"]), self.bookmark)
+    def page(self, visit: Visitor, shown: dict[str, list[str]]) -> RankedList:
+        return RankedList(
+            self.title, self.text, tr(self.button), tuple(shown["items"]), self.bookmark
+        )
 
     def answer(self, visit: Visitor, shown: dict[str, list[str]], reply: Reply) -> Any:
         if not self.bookmark:
@@ -29,7 +31,9 @@ class Recommendations(Step, frozen=True, kw_only=True, tag="recommendations"):
             raise UserError(tr("Choose one from the list to go on."))
         return {"item": reply, "rank": shown["items"].index(reply) + 1}
 
-    def measures(self, study: Outline, answer: Any) -> list[Measure]:
+    def measures(self, study: Outline, answer: Any) -> list[StepMeasure]:
         if answer is None:
             return []
-        return [Measure("reciprocal_rank", "Reciprocal rank of the bookmark", 1 / answer["rank"])]
+        return [
+            StepMeasure("reciprocal_rank", "Reciprocal rank of the bookmark", 1 / answer["rank"])
+        ]

@@ -5,14 +5,14 @@ from catalog.model import Catalog
 from catalog.words import tr
 from engine.lab.studies.arms import Arm
 from engine.lab.studies.pages import Notice
-from engine.lab.studies.steps.step import Outline, Step, Visitor
+from engine.lab.studies.steps.step import Outline, StudyStep, Visitor
 from engine.sessions.log import Answer
 from engine.sessions.scope import checked_focus, eligible_items
 
 _FEWEST_ITEMS = 2
 
 
-class Scenario(Step, frozen=True, kw_only=True, tag="scenario"):
+class Scenario(StudyStep, frozen=True, kw_only=True, tag="scenario"):
     uses_session = True
 
     goal: str | None = None

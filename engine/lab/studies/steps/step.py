@@ -36,7 +36,7 @@ class Visitor(Protocol):
     def identify(self, lab_id: str) -> None: ...
 
 
-class Measure(NamedTuple):
+class StepMeasure(NamedTuple):
     """A figure that a step yields for one participant, for the report and the export."""
 
     key: str
@@ -56,7 +56,7 @@ class Given(NamedTuple):
     values: tuple[str, ...]  # the options chosen, or the text; none if it was left blank
 
 
-class Step(
+class StudyStep(
     Struct,
     frozen=True,
     kw_only=True,
@@ -89,7 +89,7 @@ class Step(
         """The fields of `Traits` that a stored answer gives."""
         return {}
 
-    def measures(self, study: Outline, answer: Any) -> list[Measure]:
+    def measures(self, study: Outline, answer: Any) -> list[StepMeasure]:
         return []
 
     def replies(self, answer: Any) -> list[Given]:

@@ -6,10 +6,10 @@ from catalog.words import tr
 from engine.lab.studies.arms import Arm
 from engine.lab.studies.pages import Form, Question, Reply
 from engine.lab.studies.questionnaires import Name
-from engine.lab.studies.steps.step import Measure, Outline, Step, Visitor
+from engine.lab.studies.steps.step import Outline, StepMeasure, StudyStep, Visitor
 
 
-class Survey(Step, frozen=True, kw_only=True, tag="questionnaire"):
+class Survey(StudyStep, frozen=True, kw_only=True, tag="questionnaire"):
     questionnaire: Name
 
     def check(self, study: Outline, arm: Arm, catalog: Catalog) -> None:
@@ -35,6 +35,8 @@ class Survey(Step, frozen=True, kw_only=True, tag="questionnaire"):
     def failed_checks(self, study: Outline, answer: list[int]) -> int:
         return study.questionnaires[self.questionnaire].failed_checks(answer)
 
-    def measures(self, study: Outline, answer: list[int]) -> list[Measure]:
+    def measures(self, study: Outline, answer: list[int]) -> list[StepMeasure]:
         asked = study.questionnaires[self.questionnaire]
-        return [] if asked.is_inventory else [Measure("score", asked.label, asked.score(answer))]
+        return (
+            [] if asked.is_inventory else [StepMeasure("score", asked.label, asked.score(answer))]
+        )

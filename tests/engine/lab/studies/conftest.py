@@ -1,6 +1,6 @@
 import pytest
 
-from engine.lab.studies.pages import Cards, Form, Listing
+from engine.lab.studies.pages import Cards, Form, RankedList
 from engine.lab.studies.reading import load_study
 from engine.lab.studies.templates import template_text
 
@@ -38,7 +38,7 @@ def walk():
             elif isinstance(page, Form):
                 points = reply or [2] * len(page.questions)
                 visit.submit({q.key: n for q, n in zip(page.questions, points, strict=True)})
-            elif isinstance(page, Listing):
+            elif isinstance(page, RankedList):
                 visit.submit(page.items[(reply or 1) - 1])
             else:
                 for _ in range(reply or 0) if isinstance(page, Cards) else ():
