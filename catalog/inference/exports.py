@@ -1,3 +1,0 @@
-"""Moved to catalog.export."""
-
-from catalog.export import exported_headers as exported_headers
