@@ -10,7 +10,7 @@ from engine.strategies.belief.order import StatedOrder, unfinished_order
 _SHORT_LIST = 30  # with features, a longer catalog is searched for its best and never sorted
 _MOST_ITEMS = 500
 _SAMPLES = 8
-_QUESTIONS_PER_BIT = 1.1  # not every question is an even bet
+_WITH_FEATURES = 1.2  # questions for each bit: those that seek the best first are not even bets
 
 
 def questions_left(session: Session) -> int | None:
@@ -25,7 +25,8 @@ def questions_left(session: Session) -> int | None:
     evidence = [*unfinished_order(session.setting), *session.evidence]
     beats = StatedOrder(evidence, ties=True).among(rows)
     distinct = np.unique(np.argmax(beats & beats.T, axis=1))  # tied items count as one
-    return max(round(_QUESTIONS_PER_BIT * log2_orders(beats[np.ix_(distinct, distinct)])), 1)
+    bits = log2_orders(beats[np.ix_(distinct, distinct)])
+    return max(round(_WITH_FEATURES * bits if session.catalog.compared else bits), 1)
 
 
 def log2_orders(beats: Mask) -> float:
