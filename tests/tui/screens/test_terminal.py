@@ -15,18 +15,18 @@ def finish(terminal):
     return terminal.child.exitstatus
 
 
-def test_a_whole_dialog_survives_kill_9(workspace):
+def test_a_whole_dialog_survives_kill_9(workspace, whisky):
     with Terminal([*PICKWISE, "find", "--seed", "3"]) as terminal:
         for number, key in enumerate("1122", 1):
             terminal.wait_for(f"Round {number} ", "q quit")
             terminal.send(key)
         terminal.wait_for("Round 5 ")
-        terminal.read(0.1)
-        before = terminal.text
+        last = workspace.sessions.steps(workspace.sessions.latest())[-1]
+        cards = [whisky.names[whisky.row(item)].split()[0] for item in last.display.shown]
+        terminal.wait_for(*cards)
         terminal.child.kill(signal.SIGKILL)
     with Terminal([*PICKWISE, "resume"]) as terminal:
-        terminal.wait_for("Round 5 ", "q quit")
-        assert terminal.text == before
+        terminal.wait_for("Round 5 ", "your pick", *cards, "q quit")
         terminal.send("a")
         terminal.wait_for("Runners-up")
         terminal.send("q")

@@ -83,9 +83,9 @@ class Preview(Dialog[Catalog]):
         self.run_worker(self._read(None))
 
     def on_resize(self) -> None:
-        """In cells, since Textual sizes the box as if a share of the window were no limit."""
-        around = 6 if self.has_class("-short") else 10
-        self._table.styles.max_height = max(self.size.height - around, 2)
+        """Textual's automatic height goes wrong for a table that is filled while hidden."""
+        room = self.app.size.height - (6 if self.has_class("-short") else 10)
+        self._table.styles.height = max(min(self._table.row_count + 1, room), 2)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("use", "switch", "change", "turn", "notes"):
@@ -203,6 +203,7 @@ class Preview(Dialog[Catalog]):
             cells = (clip(line.column, room), line.role, line.better_end, line.detail)
             table.add_row(*(Text(plain(cell), style) for cell in cells))
         table.move_cursor(row=row)
+        self.on_resize()
 
 
 def _changes(edits: Edits, line: Reading) -> list[Alternative[Edits]]:
