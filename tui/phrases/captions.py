@@ -66,7 +66,7 @@ def summary(
         ways += ["; ".join([than, *some]) for some in prefixes(besides[: _MOST_TRAITS - len(part)])]
         ways += [than, _described(part)]
     if not ways:
-        unlike = prefixes(_unlike(catalog, row, reference))
+        unlike = prefixes(_unlike(catalog, row, reference)[: 1 if besides else None])
         ways = ["; ".join([*besides[:2], tr("different {name}", name=listed(p))]) for p in unlike]
         ways += ["; ".join(part) for part in prefixes(besides[:_MOST_TRAITS])]
     if not ways and catalog.compared:

@@ -53,7 +53,7 @@ class Concerns:
     def required(self, catalog: Catalog, rows: Sequence[int]) -> list[Column]:
         """What the person cares about, and any warning, such as that a bottle is discontinued."""
         columns = [catalog.columns[name] for name in self.features]
-        columns += _warnings(catalog, rows)
+        columns += warnings(catalog, rows)
         return [
             column
             for column in dict.fromkeys(columns)
@@ -98,11 +98,13 @@ def is_alike(column: Column, rows: Sequence[int]) -> bool:
     return len(rows) > 1 and all(column.cells[row] == column.cells[rows[0]] for row in rows)
 
 
-def _warnings(catalog: Catalog, rows: Sequence[int]) -> list[Column]:
+def warnings(catalog: Catalog, rows: Sequence[int]) -> list[Column]:
+    """The features by which any of these items suits most people poorly, such as availability."""
     usually = catalog.spec.usually
     if usually is None or catalog.derived(_suits_most)[list(rows)].all():
         return []
-    return [c for limit in (*usually.good, *usually.poor) if (c := limited(catalog, limit))]
+    columns = (limited(catalog, limit) for limit in (*usually.good, *usually.poor))
+    return list(dict.fromkeys(filter(None, columns)))
 
 
 def _suits_most(catalog: Catalog) -> np.ndarray:

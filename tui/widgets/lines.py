@@ -81,17 +81,6 @@ def apart(left: Line, right: Line, width: int) -> Line:
     return [*fitted(left, max(room - 1, 0)), Span(" "), *right] if right else left
 
 
-def flowed(parts: Sequence[Line], width: int) -> list[Line]:
-    """Parts two cells apart, on as many lines as they need."""
-    lines: list[Line] = []
-    for part in parts:
-        if lines and length(lines[-1]) + 2 + length(part) <= width:
-            lines[-1] += [Span("  "), *part]
-        else:
-            lines.append([*part])
-    return lines
-
-
 def sized(lines: Sequence[Line], height: int) -> list[Line]:
     return [*lines[: max(height, 0)], *([] for _ in range(height - len(lines)))]
 

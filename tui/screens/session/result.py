@@ -8,10 +8,11 @@ from textual.binding import Binding, BindingType
 from catalog.text import counted
 from tui.phrases import progress
 from tui.phrases.captions import summary
-from tui.phrases.items import blurb, full_name, subtitle
+from tui.phrases.items import blurb, full_name, subtitle, value
 from tui.screens.session.stage import ON_AN_ITEM, Stage
 from tui.widgets import panels
 from tui.widgets.cards import STACK_BELOW, Hand
+from tui.widgets.concerns import warnings
 from tui.widgets.lines import Line, Span, beside, clickable, length, paragraph, shares
 
 _NUMBERED = 9  # places that have a key
@@ -101,6 +102,7 @@ class Result(Stage):
         lines: list[Line] = []
         for place, row in enumerate(others[: (height + (each > 2)) // each], 2):
             name = [Span(f"{place} ", "key"), Span(full_name(self.catalog, row), "strong")]
+            name += [Span(f"  {value(c, row)}", "bad") for c in warnings(self.catalog, [row])]
             more = Span(f"  {subtitle(self.catalog, row)}", "muted")
             cared = self.scene.concerns.features
             unlike = summary(self.catalog, row, first, called, width + 3, first=cared)

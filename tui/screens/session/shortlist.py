@@ -31,7 +31,7 @@ class Shortlist(Dialog[int]):
     """Gives the row of an item to take, if the person takes one."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "move(1)", "move", key_display="←→", priority=True),
+        Binding("right", "move(1)", priority=True),
         Binding("left", "move(-1)", priority=True),
         Binding("a", "take", "take it"),
         Binding("d", "details", "details"),
@@ -51,9 +51,9 @@ class Shortlist(Dialog[int]):
         super().__init__("Shortlist: ✓ better, ✗ worse")
         self._catalog, self._entries = catalog, entries
         self._rows = rows = [entry.row for entry in entries]
-        columns = list(dict.fromkeys([*Concerns.of(catalog).required(catalog, rows), *columns]))
         known = (c for c in columns if any(c.cells[row] is not None for row in rows))
-        self._columns = sorted(known, key=lambda column: is_alike(column, rows))[:_MOST_FEATURES]
+        others = sorted(known, key=lambda column: is_alike(column, rows))[:_MOST_FEATURES]
+        self._columns = dict.fromkeys([*Concerns.of(catalog).required(catalog, rows), *others])
         self._widths = 0, 0
         self._table = DataTable[Text](fixed_columns=1)
 

@@ -17,6 +17,7 @@ from engine.sessions.log import Action, Answer
 from tui.phrases import progress
 from tui.phrases.items import capital
 from tui.screens.session.key_guard import now
+from tui.screens.session.prompt import Prompt
 from tui.screens.session.rules import Rules
 from tui.screens.session.scene import Scene
 from tui.widgets import panels
@@ -27,9 +28,7 @@ from tui.widgets.lines import (
     Line,
     Span,
     apart,
-    clickable,
     clip,
-    flowed,
     length,
     paragraph,
     sized,
@@ -49,16 +48,6 @@ ON_AN_ITEM: list[BindingType] = [
     Binding("x", "never", "never", tooltip="Never show me this one"),
     Binding("h", "had", "had it", tooltip="I've had this one: set it aside, with stars or none"),
 ]
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """A short question that the number keys answer. Any other key drops it."""
-
-    question: str
-    answers: Sequence[Click]  # for 1, 2, and so on
-    stars: bool = False  # the numbers are stars, and not cards
-    unrated: Click | None = None  # for enter
 
 
 class Stage(Widget, can_focus=True):
@@ -264,16 +253,19 @@ class Stage(Widget, can_focus=True):
         elif row in self.rows:
             self.action_number(self.rows.index(row))
 
-    def _reply(self, answer: Click) -> None:
+    def _reply(self, answer: Click | None) -> None:
         self.ask(None)
-        answer()
+        if answer:
+            answer()
 
     def asking(self, width: int, height: int) -> list[Line]:
         """The question, or the prompt or message that has taken its place."""
         self.drawn_at = min(self.drawn_at, now())
         if self.prompt or self._message.text:
             text, ink = self._message[:2]
-            lines = self._prompting(width - 2) or paragraph(text, width - 2, ink, 4)
+            lines = paragraph(text, width - 2, ink, 4)
+            if self.prompt and not lines:
+                lines = self.prompt.lines(width - 2, self._reply)
             return [[Span(" "), *line] for line in lines]
         question, scope = [Span(f" {self.question(width - 2)}", "strong")], self.scene.scope
         if scope and height >= _SCOPE_LINE_FROM and len(scope) > width - _QUESTION_WIDTH:
@@ -282,19 +274,3 @@ class Stage(Widget, can_focus=True):
         if scope and room >= min(len(scope), 16):
             return [apart(question, [Span(clip(scope, room) + " ", "muted")], width)]
         return [question]
-
-    def _prompting(self, width: int) -> list[Line]:
-        if (prompt := self.prompt) is None:
-            return []
-        keys = [
-            (str(number), "★" if prompt.stars else "", partial(self._reply, answer))
-            for number, answer in enumerate(prompt.answers, 1)
-        ]
-        if prompt.unrated:
-            keys.append(("enter", " no stars", partial(self._reply, prompt.unrated)))
-        parts = [clickable([Span(key, "key"), Span(label)], run) for key, label, run in keys]
-        lines = flowed([[Span(f" {prompt.question} ", "badge")], *parts], width)
-        way_out = [Span("  " + tr("esc"), "key"), Span(" " + tr("never mind"))]
-        if length(lines[-1] + way_out) <= width:
-            lines[-1] += clickable(way_out, partial(self.ask, None))
-        return lines
