@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from catalog.kinds.column import Cell, Column
 from catalog.model import Catalog
-from catalog.text import counted
+from catalog.text import counted, folded
 from catalog.words import tr
 from engine.evidence import Direction
 from tui.phrases.vocabulary import Grammar, grammar, is_absence, is_year, label, noun, words
@@ -74,9 +74,17 @@ def stated(column: Column, cell: Cell) -> str:
     return f"{title(column)}: {text}"
 
 
+def is_in_name(catalog: Catalog, column: Column, row: int) -> bool:
+    """Whether an item's name gives this value already, as it often does its maker."""
+    if column.kind != "category" or len(text := value(column, row)) < 4:
+        return False
+    return f" {folded(text)} " in f" {folded(catalog.names[row])} "
+
+
 def subtitle(catalog: Catalog, row: int, room: int = 1000) -> str:
     """Where room is short, it closes up and then leaves out the last facts whole."""
-    values = [text for name in catalog.spec.subtitle if (text := value(catalog.columns[name], row))]
+    columns = (catalog.columns[name] for name in catalog.spec.subtitle)
+    values = [text for c in columns if (text := value(c, row)) and not is_in_name(catalog, c, row)]
     ways = [joint.join(part) for part in prefixes(values) for joint in (" · ", ", ")]
     return next((way for way in ways if len(way) <= room), ways[-1] if ways else "")
 

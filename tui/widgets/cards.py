@@ -105,11 +105,12 @@ class Hand:
     def _columns(self, subtitle_room: int = 0) -> tuple[list[Column], int]:
         """Features in the order of their claim to a row, and how many of them must have one."""
         catalog, rows = self.catalog, self._rows
+        heads = {r: f"{catalog.names[r]} {subtitle(catalog, r, subtitle_room)}" for r in rows}
         required = [
             column
             for column in self._concerns.required(catalog, rows)
             if not (subtitle_room and column.name in catalog.spec.subtitle)
-            or any(value(column, row) not in subtitle(catalog, row, subtitle_room) for row in rows)
+            or any(value(column, row) not in heads[row] for row in rows)
         ]
         return list(dict.fromkeys([*required, *telling(catalog, rows)])), len(required)
 

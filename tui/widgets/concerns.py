@@ -14,7 +14,7 @@ from catalog.limits import limited
 from catalog.model import Catalog
 from catalog.situations import suitability
 from tui.phrases.captions import qualities, rise
-from tui.phrases.items import full_name, value
+from tui.phrases.items import full_name, is_in_name, value
 
 MOST_TELLING = 16
 _MOST_PRICES = 2
@@ -87,7 +87,7 @@ def telling(catalog: Catalog, rows: Sequence[int]) -> list[Column]:
         and not any(str(column.cells[row]).startswith(_LINKS) for row in rows)
         and any(column.cells[row] is not None for row in rows)
         # A maker whose name is in most items' own names adds little.
-        and 2 * sum(_in_name(column, row, catalog.names[row]) for row in rows) <= len(rows)
+        and 2 * sum(is_in_name(catalog, column, row) for row in rows) <= len(rows)
     ]
     directed = directions(catalog)
     candidates.sort(key=lambda column: -_interest(column, rows, column.name in directed))
@@ -110,10 +110,6 @@ def warnings(catalog: Catalog, rows: Sequence[int]) -> list[Column]:
 def _suits_most(catalog: Catalog) -> np.ndarray:
     fit = suitability(catalog, {})
     return np.asarray(fit == fit.max())
-
-
-def _in_name(column: Column, row: int, name: str) -> bool:
-    return column.kind == "category" and len(text := value(column, row)) > 3 and text in name
 
 
 def _interest(column: Column, rows: Sequence[int], directed: bool) -> float:

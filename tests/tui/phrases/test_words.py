@@ -203,3 +203,8 @@ def test_priorities_come_in_the_persons_terms(make_catalog):
 def test_a_tiny_difference_in_a_watched_figure_gives_both(make_catalog):
     catalog = make_catalog(price=("number", [249, 244, *range(300, 900, 30)]))
     assert summary(catalog, 0, 1, "that", 80, first=["price"]) == "Price 249 vs 244"
+
+
+def test_a_subtitle_does_not_repeat_the_name(whisky):
+    row = next(row for row, name in enumerate(whisky.names) if "100% Islay" in name)
+    assert "Islay" not in subtitle(whisky, row)

@@ -125,15 +125,24 @@ async def test_limits_and_wishes_have_a_row(play):
 
 
 async def test_a_card_that_beats_the_pick_outright_says_so(play, make_catalog):
-    catalog = make_catalog(price=("number", [1, 2, 3, 4]), weight=("number", [1, 2, 3, 4]))
-    async with play(catalog, k=2, strategy="adaptive") as player:
-        worst = max(player.session.display.shown)
-        await player.press(str(1 + player.session.display.shown.index(worst)))
-        assert ("beats your pick" in player.text) == (min(player.session.display.shown) < worst)
-    async with play(catalog, mode="compare") as player:
+    catalog = make_catalog(price=("number", [1, 2, 3]), weight=("number", [1, 2, 3]))
+    said = set()
+    for seed in range(4):
+        async with play(catalog, k=2, strategy="adaptive", seed=seed) as player:
+            pick = max(player.session.display.shown)
+            await player.press(str(1 + player.session.display.shown.index(pick)))
+            is_beaten = min(player.session.display.shown) < pick
+            assert ("beats your pick" in player.text) == is_beaten
+            said.add(is_beaten)
+    assert True in said
+
+
+async def test_in_compare_the_better_card_says_so(play, make_catalog):
+    async with play(
+        make_catalog(price=("number", [1, 2])), mode="compare", strategy="gamma"
+    ) as player:
         (line,) = [line for line in player.lines if "beats the other" in line]
-        left, right = player.session.display.shown
-        assert (line.index("beats") < 26) == (left < right)
+        assert (line.index("beats") < 26) == (player.session.display.shown[0] == "a")
 
 
 async def test_a_near_limit_gives_one_zoomed_map_with_towns_and_distances(play):

@@ -7,6 +7,7 @@ from engine.sessions.log import Answer, Options
 from engine.sessions.session import Session
 from tui.app import BaseApp
 from tui.screens.session.rules import Rules
+from tui.screens.session.scene import Scene
 from tui.screens.session.screen import SessionScreen
 
 
@@ -100,8 +101,9 @@ async def test_a_session_that_cannot_be_shown_is_left_with_its_cause(drive, whis
     def fail(*_):
         raise UserError("The database is [gone].")
 
-    monkeypatch.setattr(Session, "insight", fail)
-    async with drive(Host(whisky, Rules())) as player:
+    host = Host(whisky, Rules())
+    monkeypatch.setattr(Scene, "of", fail)
+    async with drive(host) as player:
         await player.settle()
         assert player.app.handed_back == [player.session]
         assert [note.message for note in player.app._notifications] == ["The database is [gone]."]

@@ -161,7 +161,7 @@ class Compare(Stage):
     def _ranking(self, width: int, height: int) -> list[Line]:
         insight, room, advice = self.scene.insight, width - 4, ""
         # Someone who is putting a list in order is not done once its top is known.
-        if insight and self.scene.answered and self.scene.questions_left is None:
+        if insight and self.scene.questions_left is None:
             if insight.settled:
                 advice = "More questions are unlikely to change the top. Press a to finish."
             elif insight.good_enough:

@@ -202,12 +202,11 @@ class Find(Stage):
 
     def _notes(self, width: int) -> list[Line]:
         """As many lines in every round, so that the cards keep their size."""
-        scene, insight = self.scene, self.scene.insight
-        trail: Line = []
+        scene, trail = self.scene, Line()
         if said := progress.trail(self.catalog, scene.standing):
             lead = Span(tr("So far:") + " ", "muted")
             trail = [lead, *panels.breadcrumbs(said, width - length([lead]))]
-        if insight is None:
+        if not scene.fitting:
             return [trail]
         fit = [self._still_fit()]
         if len(scene.fitting) > 2:
@@ -217,17 +216,15 @@ class Find(Stage):
         return [apart([taste], fit if fits else [], width), self._suggestion(width) or trail]
 
     def _taste(self, room: int) -> Span:
-        insight = self.scene.insight
-        if not self.scene.answered:
+        if (insight := self.scene.insight) is None:
             return Span("I learn from each pick.", "muted")
-        if insight and (text := progress.learned(self.catalog, insight, room)):
+        if text := progress.learned(self.catalog, insight, room):
             return Span(text)
         return Span("No clear leaning yet.", "muted")
 
     def _still_fit(self) -> Span:
-        assert self.scene.insight is not None
-        eligible = int(self.scene.eligible.sum())
-        return Span(progress.still_fit(self.scene.insight.fitting, eligible), "muted")
+        *_, latest = self.scene.fitting.values()
+        return Span(progress.still_fit(latest, int(self.scene.eligible.sum())), "muted")
 
     def _shrinking(self, width: int, height: int) -> list[Line]:
         counts = list(self.scene.fitting.values())
@@ -237,7 +234,7 @@ class Find(Stage):
         scene, drawers = self.scene, [self.answers_panel]
         if self.rules.ranking:
             drawers.append(self._best_panel)
-        if scene.insight:
+        if scene.fitting:
             drawers.insert(0, self._learned_panel)
         if scene.map:
             if len(drawers) > 2:

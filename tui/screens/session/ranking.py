@@ -132,9 +132,11 @@ class Ranking(Stage):
         top = rows[:_MOST_FEATURES]
         subtitled = [catalog.columns[name] for name in catalog.spec.subtitle]
         features = [*scene.concerns.required(catalog, top), *subtitled, *telling(catalog, top)]
-        names = [full_name(catalog, row) for row in rows]
-        names = [f"⚑ {n}" if row in (self.bookmarked or ()) else n for row, n in zip(rows, names, strict=True)]
-        room = min(width - _span(columns) - 2, max(width // 3, 2 * _NARROWEST_NAME) if features else width)
+        marked = self.bookmarked or ()
+        names = [("⚑ " if row in marked else "") + full_name(catalog, row) for row in rows]
+        room = width - _span(columns) - 2
+        if features:
+            room = min(room, max(width // 3, 2 * _NARROWEST_NAME))
         columns.insert(1, _Field.fitting("", names, max(room, _NARROWEST_NAME)))
         for feature in list(dict.fromkeys(features))[:_MOST_FEATURES]:
             column = _Field.fitting(title(feature), [value(feature, row) for row in rows])

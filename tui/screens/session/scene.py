@@ -15,6 +15,7 @@ from engine.sessions.results import voices
 from engine.sessions.session import Session
 from engine.sessions.sorting import questions_left
 from engine.sessions.wishes import wished_end
+from engine.strategies import DEFAULT
 from engine.strategies.protocol import Insight
 from tui.phrases import progress, requests
 from tui.widgets.concerns import Concerns, ready_to_draw
@@ -42,7 +43,7 @@ class Scene:
     ranked_before: Sequence[int]
     people: Sequence[str]  # who has had a turn, if several have, this person last
     questions_left: int | None
-    fitting: Mapping[int, int]  # how many fitted, by the number of steps then standing
+    fitting: Mapping[int, int]  # by the number of steps then standing; empty if it is not told
     eligible: Mask
     stars: Mapping[int, float]
     scope: str
@@ -65,8 +66,13 @@ class Scene:
         last = display.carried or next(picks, wanted.like)
         reference = None if last is None or last in session.set_aside else catalog.row(last)
         rivals = shown if display.mode == "compare" else [reference] if display.carried else []
-        insight = None if blind else session.insight()
-        concerns = _concerns(session, insight if answered else None)
+        insight = session.insight() if answered and not blind else None
+        strategy, fitting = session.strategy_name(display.mode), dict[int, int]()
+        if insight:
+            fitting = _fitting(session, before.fitting if before else {})
+        elif strategy == DEFAULT and not blind:  # with nothing to learn from yet, all fit
+            fitting = {len(standing): int(session.eligible.sum())}
+        concerns = _concerns(session, insight)
         if display.mode == "compare":
             ranked = answered or blind or bool(session.background.past)
         else:
@@ -87,11 +93,11 @@ class Scene:
             ranked_before=before.ranking if before else (),
             people=[voice.name for voice in voices(group)],
             questions_left=None if blind else questions_left(session),
-            fitting=_fitting(session, before.fitting if before else {}) if insight else {},
+            fitting=fitting,
             eligible=session.eligible,
             stars={e.item: e.stars for e in session.evidence if isinstance(e, Rating)},
             scope=requests.scope(catalog, wanted, session.goal, session.context),
-            strategy=session.strategy_name(display.mode),
+            strategy=strategy,
         )
 
     @property
@@ -106,9 +112,7 @@ class Scene:
     def suggested(self) -> int | None:
         """The favourite, if there are grounds to take it now."""
         insight = self.insight
-        return (
-            insight.favourite if insight and self.answered and progress.verdicts(insight) else None
-        )
+        return insight.favourite if insight and progress.verdicts(insight) else None
 
 
 def _shows_taste(answer: Answer) -> bool:
