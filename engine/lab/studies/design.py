@@ -27,6 +27,9 @@ class Exclude(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     unfinished: bool = False
 
 
+_USUAL_RULES = Exclude()  # msgspec omits a default only if it is this very object
+
+
 class Met(NamedTuple):
     """A step that a participant reached. A crossover's shared steps have no arm or period."""
 
@@ -50,7 +53,7 @@ class Study(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
     language: Words = "en"  # one that Pickwise ships, or a file of words
     words: dict[str, Words] = {}  # by their English
     target: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
-    exclude: Exclude = Exclude()
+    exclude: Exclude = _USUAL_RULES
 
     @property
     def portable(self) -> "Study":
@@ -58,7 +61,7 @@ class Study(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
         nor the target and the rules of exclusion, which no participant sees.
         """
         arms = tuple(replace(arm, catalog=None) for arm in self.arms)
-        return replace(self, catalog="", arms=arms, target=None, exclude=Exclude())
+        return replace(self, catalog="", arms=arms, target=None, exclude=_USUAL_RULES)
 
     @cached_property
     def within(self) -> bool:

@@ -140,3 +140,21 @@ def test_a_study_that_would_be_taken_for_its_spreadsheets_description_is_told(
     (tmp_path / "lab.csv").write_text("name,price\nAssam,3\nSencha,5\n")
     with pytest.raises(UserError, match="Rename the study's file"):
         load_study(workspace, study_file(('catalog = "south-tyrol"', 'catalog = "lab.csv"')))
+
+
+def test_a_study_whose_strategies_are_unrevised_keeps_its_version(workspace, tmp_path):
+    (tmp_path / "teas.csv").write_text(
+        "name,kind\nAssam,black\nSencha,green\nCeylon,black\nMatcha,green\n"
+    )
+    (tmp_path / "v.toml").write_text("""
+        name = "v"
+        title = "V"
+        catalog = "teas.csv"
+        arms = [{ name = "a", mode = "find", strategy = "adaptive" }]
+        steps = [
+            { kind = "consent", id = "c", title = "C" },
+            { kind = "preferences", id = "p", title = "P" },
+        ]
+    """)
+    version = present_version(workspace, load_study(workspace, tmp_path / "v.toml"))
+    assert version.version == "d241395343f5"  # as the first release named it
