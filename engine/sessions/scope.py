@@ -86,11 +86,9 @@ def focused(options: Options, focus: Answer) -> Options:
     return replace(options, goal=focus.goal, context=focus.context, only=only)
 
 
-def eligible_items(
-    catalog: Catalog, options: Options, focus: Options | Answer | None = None
-) -> Mask:
+def eligible_items(catalog: Catalog, options: Options, focus: Answer | None = None) -> Mask:
     """The items within the hard limits and the goal. Raises UserError if there are none."""
-    if isinstance(focus, Answer):
+    if focus:
         options = focused(options, focus)
     limits = [*options.only, *(catalog.spec.goals[options.goal].only if options.goal else ())]
     mask = allowed(catalog, limits)

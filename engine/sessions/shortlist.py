@@ -16,6 +16,8 @@ from engine.sessions.wishes import wished_end
 
 Part = Literal["choice", "best", "runner-up", "bookmark"]  # "best" while there is no choice
 
+_CLEAR_LEANINGS = 4  # weaker ones are no ground for calling a difference a gain or a loss
+
 
 class TradeOff(NamedTuple):
     """Features by name, those that matter most first."""
@@ -39,7 +41,7 @@ class Preferences:
     def __init__(self, session: Session) -> None:
         catalog, insight = session.catalog, session.insight()
         self._ends, self._values = directions(catalog), dict[str, Cell]()
-        leanings = insight.leanings if insight else ()
+        leanings = insight.leanings[:_CLEAR_LEANINGS] if insight else ()
         for name, towards, value in reversed(leanings):
             if towards == "value":
                 self._values[name] = [value] if catalog.columns[name].kind == "tags" else value
