@@ -24,7 +24,7 @@ _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg)(?:\?|$)", re.IGNORECASE)
 Explain = Callable[[Sequence[Session], Sequence[Ranked]], list[str]]
 
 
-class Result(Struct):
+class ResultRow(Struct):
     rank: int | None  # None: a bookmark that is outside the limits
     id: str
     name: str
@@ -35,7 +35,7 @@ class Result(Struct):
     places: tuple[int | None, ...]  # its rank for each of the people
 
 
-class Shortlisted(Result):
+class Shortlisted(ResultRow):
     role: Part
     bookmarked: bool
     gains: tuple[str, ...]
@@ -61,7 +61,7 @@ class Results(Struct):
     credit: str
     people: list[Voice]
     columns: list[str]
-    ranking: list[Result]
+    ranking: list[ResultRow]
 
 
 def results_of(
@@ -120,7 +120,7 @@ def _results(
         people=voices(sessions),
         columns=[column.name for column in columns],
         ranking=[
-            Result(
+            ResultRow(
                 rank=rank or None,
                 id=catalog.ids[row],
                 name=catalog.names[row],

@@ -15,7 +15,7 @@ from catalog.kinds.column import Column
 from catalog.model import Catalog
 from catalog.readers.cells import distinct_headers
 from catalog.text import plain
-from engine.sessions.results import Result, Results, Shortlisted
+from engine.sessions.results import ResultRow, Results, Shortlisted
 from tui.commands.catalog_output import utf8_stdout
 from tui.commands.output import print_json, print_table
 from tui.phrases.items import listed, title, value
@@ -126,13 +126,13 @@ def _fact_headers(catalog: Catalog, results: Results) -> list[str]:
     return [*_people(results), *(title(catalog.columns[name]) for name in results.columns)]
 
 
-def _facts(catalog: Catalog, results: Results, result: Result) -> list[object]:
+def _facts(catalog: Catalog, results: Results, result: ResultRow) -> list[object]:
     """Each person's place, then the columns that matter."""
     row, places = catalog.rows[result.id], result.places if len(result.places) > 1 else ()
     return [*places, *(value(catalog.columns[name], row) for name in results.columns)]
 
 
-def _part(result: Result) -> str:
+def _part(result: ResultRow) -> str:
     if result.chosen:
         return "chosen"
     return "bookmark" if isinstance(result, Shortlisted) and result.bookmarked else ""
