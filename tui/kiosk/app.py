@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 from rich.console import Console, RenderableType
 from textual import events
+from textual._styles_cache import StylesCache
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
@@ -174,5 +175,11 @@ class KioskApp(BaseApp):
         self.switch_screen(screen)
         self._turned_at = now()
         if isinstance(screen, Welcome):
-            # Old screens and sessions hold megabytes in cycles: free them while nobody waits.
-            self.call_after_refresh(gc.collect)
+            self.call_after_refresh(_sweep)
+
+
+def _sweep() -> None:
+    """Free old screens and sessions while nobody is waiting; they hold megabytes in cycles."""
+    # Keyed by widget, so it keeps 1,024 dead ones, and Textual has no public way to empty it.
+    StylesCache.get_inner_outer.cache_clear()
+    gc.collect()

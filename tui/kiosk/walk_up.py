@@ -31,7 +31,6 @@ from tui.widgets.logo import TAGLINE
 from tui.widgets.parts import inked
 
 _RULES = Rules(quit=False, escape="start over", extras=False)
-_CALL = " Press any key to begin ".replace(" ", "\xa0")  # so that it wraps as one
 
 
 @dataclass
@@ -89,7 +88,7 @@ class Attraction(DemoScreen):
         self._again()
 
     def foot(self) -> ComposeResult:
-        call = Content.assemble("A demo is playing. ", inked(_CALL, "badge"))
+        call = Content.assemble("A demo is playing.\n", inked(" Press any key to begin ", "badge"))
         yield HorizontalGroup(logo(), Static(call, id="call"), id="invitation")
 
     def on_key(self, event: events.Key) -> None:
