@@ -26,7 +26,8 @@ _OF_TASTE = _words(
 )
 _SAVING = _words("discount* saving rebate rabatt sconto cashback value_for_money free")
 _COUNT = _words("count number num no n total anzahl")
-_VOTES = _words("vote reviews ratings rater like popularity usersrated users_rated stimmen voti")
+_VOTES = _words("vote reviews ratings rater like popularity usersrated users_rated stimmen voti"
+    " numowned")
 _RANK = _words("rank ranking rang placing")
 _SCORE = _words(
     "*rating *score star points pts grade imdb metacritic tomatometer rotten_tomatoes baverage"
@@ -41,7 +42,7 @@ _PRICE = _words(
 _CURRENCY = re.compile("[$€£¥₹]")
 _MERIT = _words(
     "ram memory storage ssd hdd capacity battery akku* warranty guarantee garantie resolution"
-    " pixel megapixel mp zoom speed ghz mhz core refresh brightness nit horsepower hp bhp torque"
+    " pixel megapixel mp zoom speed ghz mhz core refresh brightness nit horsepower power hp bhp torque"
     " mpg kmpl efficiency economy range gb tb mah wh mbps quality comfort safety reliability"
     " durability cleanliness service decor food salary speicher* leistung reichweite bedroom"
     " bathroom living_area floor_area sqft sq_ft wohnflache waterproof* max_load payload"
@@ -113,6 +114,8 @@ def _guess(column: Column, header: str) -> tuple[Role, int] | None:
         return ("merit", 1) if wanted else None
     if _VOTES.search(header) or (_COUNT.search(header) and re.search("rating|review", header)):
         return ("score", 1) if re.search(r"\b(av\w*|mean|score)\b", header) else ("acclaim", 1)
+    if header in ("average", "avg"):
+        return "score", 1
     rules: list[tuple[re.Pattern[str], Role, int]] = [
         (_TIME_SPENT, "burden", -1),
         (_RANK, "score", -1),

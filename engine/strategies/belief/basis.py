@@ -17,10 +17,9 @@ from catalog.kinds.ordered import Ordered
 from catalog.model import Catalog
 from engine.strategies.belief.axes import name_families
 
-# slope: more or less of a feature. bend: whether its extremes count for more or for less than
-# their rank. peak: a liking for its middle. word: one that several values of a category share.
-# level: 1 for every item, for how generous a person's stars are.
-Shape = Literal["level", "slope", "bend", "peak", "tag", "word"]
+# level: 1 for every item, for how generous a person's stars are. slope: more or less of a feature.
+# peak: a liking for its middle. word: one that several values of a category share.
+Shape = Literal["level", "slope", "peak", "tag", "word"]
 
 _MOST_AXES = 240
 _MOST_CELLS = 8_000_000  # in a huge catalog, the lightest features make way
@@ -84,8 +83,6 @@ def _axes(column: Column) -> Iterator[tuple[Shape, Floats]]:
             _standard(column.percentiles, column),
         )
         yield "slope", (slope := (by_value + by_rank) / 2)
-        if np.abs(by_value - by_rank).max() > 0.1:
-            yield "bend", by_value - by_rank
         yield "peak", _standard(-np.sqrt(slope**2 + 0.25), column)
     elif isinstance(column, Flag):
         yield "slope", _standard(column.coordinates()[:, 0], column) * 0.8

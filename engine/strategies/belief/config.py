@@ -18,9 +18,9 @@ class BeliefConfig:
     # The two accounts
     lapse: float = 0.03
     """The share of answers that are slips of the hand."""
-    hunt_odds: float = 0.3
+    hunt_odds: float = 0.15
     """The opening odds that a person has one item in mind, and not a taste."""
-    wish_hunt_odds: float = 40.0
+    wish_hunt_odds: float = 200.0
     """What naming a value or an item multiplies those odds by."""
     account_switch: float = 0.005
     """The chance, at each answer, that the person changes account. So neither is ever ruled out."""
@@ -52,12 +52,12 @@ class BeliefConfig:
     """How much a price or a score usually matters, beside a feature with no better end."""
     directed_importance: float = 1.5
     """The same for any other feature with a better end."""
+    category_importance: float = 1.5
+    """And for a category: the spread of its values' worths."""
     direction_doubt: float = 0.55
     """The spread of a slope in the usual direction, as a share of its mean."""
     contrary_share: float = 0.1
     """The chance that a buyer has no usual direction for a feature."""
-    bend: float = 0.2
-    """How much it matters whether a number is read by value or by rank, beside its slope."""
     peak: float = 0.25
     """How much a liking for the middle of a range matters, beside its slope."""
     shared_words: float = 0.6
@@ -68,13 +68,13 @@ class BeliefConfig:
     """The range of the share of a buyer's taste that no feature explains."""
     fan_noise: Span = (0.05, 0.3)
     """As for buyers."""
-    fan_quirk: Span = (0.5, 0.85)
+    fan_quirk: Span = (0.6, 0.95)
     """As for buyers."""
-    fan_share: float = 0.75
+    fan_share: float = 0.92
     """The opening share of fans."""
-    fan_share_for_sale: float = 0.15
+    fan_share_for_sale: float = 0.2
     """The same where items have a price and no score."""
-    fan_score: float = 0.6
+    fan_score: float = 0.9
     """A fan's slope on the catalog's score."""
     fan_price: float = 0.15
     """And on the price, which a fan takes as a sign of quality."""
@@ -109,7 +109,9 @@ class BeliefConfig:
     people: int = 512
     """People drawn from the taste, a multiple of 16."""
     contenders: int = 256
-    """The most liked items, among which each of them has a best one."""
+    """The most promising items, among which each of them has a best one."""
+    optimism: float = 2.0
+    """An item's promise is its expected utility, plus this many standard deviations."""
     likeliest_cards: int = 24
     """Candidates for new cards from the top of the posterior."""
     sampled_cards: int = 16
@@ -122,19 +124,16 @@ class BeliefConfig:
     """Refocusing aims at cards this many times as far apart as refining would show."""
     refocus_pull: float = 3.0
     """What falling wholly short of that costs, in nats."""
-    refine_pull: float = 0.5
+    refine_pull: float = 0.3
+    """What a card's distance from the pick costs when refining, in nats for the usual distance."""
+    hunter_pull: float = 0.15
+    """The share of those two pulls that a hunter feels, to whom a wasted card costs a cycle."""
     fame_pull: float = 12.0
     """The log odds of the best known item against the least known, for the first cards."""
     chance_pull: float = 3.0
     """What being a hunter's item for certain adds to an item's place in the ranking."""
     worth_asking: float = 0.002
     """Compare mode turns to ordering the rest when no pair would cut the regret by this much."""
-    ideal: float = 0.33
-    category_importance: float = 1.5
-    hunter_pull: float = 0.3
-    sharp: float = 1.0
-    pair_info: float = 0.0
-    pair_eus: float = 0.0
 
     # What to claim
     clearly_better: float = 0.25

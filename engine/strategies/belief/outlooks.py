@@ -58,21 +58,9 @@ def own_outlooks(catalog: Catalog, config: BeliefConfig) -> Outlooks:
     leaning = (signs * usual)[:, basis.axis_features]
     along, shapes = importance[:, basis.axis_features], basis.shapes
     slopes = along * leaning * (shapes == "slope")
-    has_ideal = np.outer(~is_fan, (shapes == "peak") & (signs[basis.axis_features] == 0))
-    slopes += along * has_ideal * config.peak * config.ideal
     doubt = np.select(
-        [
-            (shapes == "slope") & (leaning != 0),
-            shapes == "bend",
-            shapes == "peak",
-            shapes == "word",
-        ],
-        [
-            config.direction_doubt,
-            config.bend,
-            config.peak * (1 - 0.6 * abs(leaning)),
-            config.shared_words,
-        ],
+        [(shapes == "slope") & (leaning != 0), shapes == "peak", shapes == "word"],
+        [config.direction_doubt, config.peak, config.shared_words],
         1.0,
     )
     spreads, worths = (

@@ -34,12 +34,9 @@ def about_the_best(
     wins = config.lapse / 2 + (1 - config.lapse) * logistic(appeal[first] - appeal[second])
     # Whichever the answer, the item with the least regret would then be recommended.
     after = sum((side @ regret.T).min(axis=1) for side in (wins, 1 - wins)) / regret.shape[1]
-    eus = np.minimum(regret[first], regret[second]).mean(axis=1)
-    after += config.pair_eus * (eus - after)
     worth = regret.mean(axis=1).min() - after
-    taught = _doubt(wins.mean(axis=1)) - _doubt(wins).mean(axis=1)
-    best = int(np.argmax(worth + config.pair_info * taught))
-    if worth.max() < config.worth_asking:
+    best = int(np.argmax(worth))
+    if worth[best] < config.worth_asking:
         return []
     return [Card(int(rows[first[best]]), "leader"), Card(int(rows[second[best]]), "challenger")]
 
@@ -74,7 +71,3 @@ def _known(rows: Ints, turn: Turn, outright: Outright) -> Mask:
             first, second = (place[row] for row in pair)
             known[first, second] = known[second, first] = True
     return known
-
-
-def _doubt(chance: Floats) -> Floats:
-    return entropy(chance) + entropy(1 - chance)

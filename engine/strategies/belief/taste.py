@@ -37,6 +37,7 @@ _PEOPLE_PER_DRAW = 16  # who share an outlook
 _MOST_CELLS = 100_000  # of all the kernels; past it, the least likely outlooks are dropped
 # Find mode never shows an item again, so how old ones relate can soon be let go.
 _MOST_POINTS = {"find": 48, "compare": 120, "sort": 1000}
+_LONG_LIST = 2500
 _IMPORTANCE_SAMPLE = 80
 PROBIT_TO_LOGIT = 1.7
 
@@ -170,9 +171,13 @@ class Taste:
         """The items that could be best, and their utility to each drawn person."""
         rows = np.flatnonzero(self.setting.eligible)
         # Items that nothing tells apart yet enter by lot, not by their place in the file.
-        pool = rows[
-            largest(self.liking[rows] + 1e-4 * normals(0, rows, 1)[:, 0], self.config.contenders)
-        ]
+        hope = self.liking[rows] + 1e-4 * normals(0, rows, 1)[:, 0]
+        hopeful = largest(hope, _LONG_LIST)
+        # An item on which people differ is more often someone's best.
+        along = self.basis.axes[rows[hopeful]] @ self.people.slopes[:, :: _PEOPLE_PER_DRAW // 2]
+        spread = (along - along[: self.config.contenders].mean(axis=0)).std(axis=1)
+        hope = hope[hopeful] + self.config.optimism * spread
+        pool = rows[hopeful[largest(hope, self.config.contenders)]]
         return pool, self.people.of(pool)
 
     @cached_property

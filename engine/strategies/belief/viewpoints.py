@@ -18,6 +18,7 @@ from engine.strategies.belief.config import BeliefConfig
 _FAMILIES = ("exact", "vague", "private", "narrow")
 _PRIVATE_SHAPE = 1.3
 _SAMPLE = 40
+_MOST_CELLS = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,14 @@ class Viewpoints:
 
     def paired(self, rows: Rows, targets: Ints, viewpoints: Ints) -> Floats:
         """Rows × people, where each person is one target seen from one viewpoint."""
+        every = np.arange(len(self.columns[0].cells))[rows]
+        parts = -(-len(every) * len(targets) * self.weights.shape[1] // _MOST_CELLS)
+        if 1 < parts <= len(every):  # a wide catalog, in bounded memory
+            some = np.array_split(every, parts)
+            return np.concatenate([self._paired(part, targets, viewpoints) for part in some])
+        return self._paired(rows, targets, viewpoints)
+
+    def _paired(self, rows: Rows, targets: Ints, viewpoints: Ints) -> Floats:
         distinct, which = np.unique(targets, return_inverse=True)
         channels = self.channels(distinct, rows)[which]
         alike = self.weights[viewpoints, None] @ channels
