@@ -26,8 +26,9 @@ _OF_TASTE = _words(
 )
 _SAVING = _words("discount* saving rebate rabatt sconto cashback value_for_money free")
 _COUNT = _words("count number num no n total anzahl")
-_VOTES = _words("vote reviews ratings rater like popularity usersrated users_rated stimmen voti"
-    " numowned")
+_VOTES = _words(
+    "vote reviews ratings rater like popularity usersrated users_rated stimmen voti numowned"
+)
 _RANK = _words("rank ranking rang placing")
 _SCORE = _words(
     "*rating *score star points pts grade imdb metacritic tomatometer rotten_tomatoes baverage"

@@ -70,10 +70,12 @@ class BeliefConfig:
     """As for buyers."""
     fan_quirk: Span = (0.6, 0.95)
     """As for buyers."""
-    fan_share: float = 0.92
+    fan_share: float = 0.5
     """The opening share of fans."""
-    fan_share_for_sale: float = 0.2
-    """The same where items have a price and no score."""
+    fan_share_with_directions: float = 0.2
+    """The same where some feature, such as a price, has a better end."""
+    fan_share_with_score: float = 0.92
+    """And where one is a score, which is how lists of films, books and bottles come."""
     fan_score: float = 0.9
     """A fan's slope on the catalog's score."""
     fan_price: float = 0.15

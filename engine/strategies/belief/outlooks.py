@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints
+from catalog.arrays import Floats, Ints, Mask
 from catalog.directions import roles
 from catalog.model import Catalog
 from engine.strategies.belief.basis import basis_of
-from engine.strategies.belief.config import BeliefConfig
+from engine.strategies.belief.config import BeliefConfig, Span
 
 _SAMPLE = 1000
 
@@ -41,54 +41,39 @@ def own_outlooks(catalog: Catalog, config: BeliefConfig) -> Outlooks:
     found = [catalog.derived(roles).get(column.name, ("", 0)) for column in catalog.compared]
     role, signs = map(np.array, zip(*found, strict=True))
     is_fan = np.arange(config.outlooks) % 4 == 3
+    importance = _usual_importance(catalog, role, config) * -np.log(_even(is_fan, len(role), rng))
+    is_usual = _even(is_fan, len(role), rng) > config.contrary_share
+    is_usual[np.ix_(is_fan, role == "price")] = False
+    quirk = _between(is_fan, config.buyer_quirk, config.fan_quirk, rng)
 
-    def between(buyers: tuple[float, float], fans: tuple[float, float]) -> Floats:
-        low, high = np.where(is_fan[:, None], fans, buyers).T
-        return np.asarray(low * (high / low) ** _even(is_fan, 1, rng)[:, 0])
-
-    importance = (
-        _usual_importance(catalog, role, config)
-        * (-np.log(_even(is_fan, len(role), rng))) ** config.sharp
-    )
-    is_score = role == "score"
-    # What a fan likes may well be dear.
-    usual = (_even(is_fan, len(role), rng) > config.contrary_share) & (
-        ~is_fan[:, None] | is_score | (role == "acclaim")
-    )
-    leaning = (signs * usual)[:, basis.axis_features]
-    along, shapes = importance[:, basis.axis_features], basis.shapes
-    slopes = along * leaning * (shapes == "slope")
-    doubt = np.select(
-        [(shapes == "slope") & (leaning != 0), shapes == "peak", shapes == "word"],
+    features, shapes = basis.axis_features, basis.shapes
+    leaning = (signs * is_usual)[:, features] * (shapes == "slope")
+    slopes = importance[:, features] * leaning
+    spreads = importance[:, features] * np.select(
+        [leaning != 0, shapes == "peak", shapes == "word"],
         [config.direction_doubt, config.peak, config.shared_words],
         1.0,
     )
-    spreads, worths = (
-        along * doubt,
-        config.category_importance * importance[:, basis.grouping_features],
-    )
+    worths = config.category_importance * importance[:, basis.grouping_features]
+    # Measured on the items, since dear things tend to be good and the two partly cancel.
     sample = basis.axes[:: -(-len(catalog) // _SAMPLE)]
     variance = (sample @ slopes.T).var(axis=0) + spreads**2 @ sample.var(axis=0)
-    quirk = between(config.buyer_quirk, config.fan_quirk)
     scale = np.sqrt((1 - quirk) / (variance + (worths**2).sum(axis=1) + 1e-9))[:, None]
     slopes *= scale
-    scored = (shapes == "slope") & is_score[basis.axis_features]
-    slopes[np.ix_(is_fan, scored)] = (
-        signs[basis.axis_features[scored]] * config.fan_score / max(scored.sum(), 1) ** 0.8
-    )
-    slopes[np.ix_(is_fan, (shapes == "slope") & (role == "price")[basis.axis_features])] = (
-        config.fan_price
-    )
+
+    for sign_of_quality, slope in (("score", config.fan_score), ("price", -config.fan_price)):
+        axes = (shapes == "slope") & (role[features] == sign_of_quality)
+        slopes[np.ix_(is_fan, axes)] = slope * signs[features[axes]] / max(axes.sum(), 1)
+    fans = config.fan_share_with_directions if signs.any() else config.fan_share
+    if "score" in role:
+        fans = config.fan_share_with_score
     own = np.sqrt(np.outer(quirk, [config.family_share, 1 - config.family_share]))
-    fans = (
-        config.fan_share_for_sale if "price" in role and "score" not in role else config.fan_share
-    )
     return Outlooks(
         odds=np.where(is_fan, fans / is_fan.sum(), (1 - fans) / (~is_fan).sum()),
         slopes=slopes,
         slope_spreads=np.where(shapes == "level", config.generosity, spreads * scale),
         worth_spreads=np.hstack([worths * scale, own]),
-        noise=between(config.buyer_noise, config.fan_noise),
+        noise=_between(is_fan, config.buyer_noise, config.fan_noise, rng),
     )
 
 
@@ -102,7 +87,12 @@ def _usual_importance(catalog: Catalog, role: np.ndarray, config: BeliefConfig) 
     return np.asarray(weights * by_role)
 
 
-def _even(is_fan: np.ndarray, count: int, rng: np.random.Generator) -> Floats:
+def _between(is_fan: Mask, buyers: Span, fans: Span, rng: np.random.Generator) -> Floats:
+    low, high = np.where(is_fan[:, None], fans, buyers).T
+    return np.asarray(low * (high / low) ** _even(is_fan, 1, rng)[:, 0])
+
+
+def _even(is_fan: Mask, count: int, rng: np.random.Generator) -> Floats:
     """Outlooks × `count` numbers from 0 to 1, evenly spread among buyers and among fans."""
     table = np.empty((len(is_fan), count))
     for kind in (is_fan, ~is_fan):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask, largest
-from engine.strategies.belief.account import entropy, logistic
+from engine.strategies.belief.account import logistic
 from engine.strategies.belief.order import StatedOrder
 from engine.strategies.belief.outright import Outright
 from engine.strategies.belief.posterior import Posterior
