@@ -27,7 +27,11 @@ class Details(Reader):
         Binding("b", "unmark", "remove the bookmark"),
         Binding("d", "close"),
     ]
-    DEFAULT_CSS = "Details Sheet { height: auto; }"
+    # A narrower sheet can be shorter, so a scrollbar that took its room might come and go forever.
+    DEFAULT_CSS = """
+    Details Sheet { height: auto; }
+    Details #box { scrollbar-gutter: stable; }
+    """
 
     def __init__(
         self,

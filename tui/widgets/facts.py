@@ -111,7 +111,7 @@ class Facts:
     def _words(self, column: Column, row: int, first: int, most: int) -> list[str]:
         """A value broken into lines, the first of them `first` wide."""
         text, rest = value(column, row), self.width - self._indent
-        if cell_len(text) <= first:
+        if cell_len(text) <= max(first, 0):
             return [text]
         if column.kind == "tags":
             return self._tags(column, row, first, most)

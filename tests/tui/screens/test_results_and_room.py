@@ -100,3 +100,23 @@ async def test_a_braille_window_shows_every_card_with_its_price(play, k):
         await player.settle()
         await player.press("a")
         assert "Your choice" in player.text
+
+
+async def test_details_are_as_wide_with_a_scrollbar_as_without(play):
+    async with play(size=(80, 40)) as player:
+        await player.press("d")
+        box, sheet = player.app.screen.box, player.app.screen.query_one("Sheet")
+        before = box.max_scroll_y, sheet.size.width
+        await player.pilot.resize_terminal(80, 12)
+        await player.settle()
+        assert before == (0, sheet.size.width)
+        assert box.max_scroll_y > 0
+
+
+async def test_a_window_too_small_to_use_can_grow_again(play):
+    async with play(load_bundled("south-tyrol")) as player:
+        for size in [(12, 5), (3, 2), (80, 24)]:
+            await player.pilot.resize_terminal(*size)
+            await player.press("d", "d")
+        await player.press("1")
+        assert "Round 2" in player.text

@@ -71,7 +71,10 @@ class SessionScreen(Screen[Session]):
         Binding("escape", "home", "home", tooltip="Leave this session"),
         Binding("q", "close_app", "quit", tooltip="Close Pickwise; nothing is lost"),
     ]
-    DEFAULT_CSS = "SessionScreen > #caption { height: auto; }"
+    DEFAULT_CSS = """
+    SessionScreen { overflow: hidden; }
+    SessionScreen > #caption { height: auto; }
+    """
 
     @dataclass
     class Answered(Message):
