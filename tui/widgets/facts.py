@@ -174,5 +174,5 @@ class Facts:
 def bar(share: float, width: int, bright: bool = True) -> Line:
     """Filled and empty parts differ in shape, so a bar reads without colour."""
     halves = round(share * width * 2)
-    filled = "━" * (halves // 2) + "╸" * (halves % 2)
+    filled = "━" * (halves // 2) + ("╸" if halves % 2 else "")
     return [Span(filled, "bar" if bright else "muted"), Span("·" * (width - len(filled)), "frame")]

@@ -61,7 +61,7 @@ async def test_had_by_mouse_alone(play):
 
 
 async def test_the_shortlist_has_the_choice_runners_up_and_bookmarks(play, laptops):
-    async with play(laptops, size=(120, 30), k=6) as player:
+    async with play(laptops, size=(160, 30), k=6) as player:
         await player.press(*(key for number in "23456" for key in ("b", number)), "a", "1")
         chosen, *marked = map(laptops.row, player.session.display.shown)
         await click(player, "shortlist")
