@@ -140,6 +140,8 @@ class BeliefConfig:
     # What to claim
     clearly_better: float = 0.25
     """The gap in regret at which an unseen item is clearly better."""
+    likely: float = 0.7
+    """The chance that none is, from which the person is told that they can stop."""
     sure: float = 0.8
     """The chance from which something is said outright."""
 

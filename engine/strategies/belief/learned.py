@@ -63,8 +63,8 @@ def _is_good_enough(posterior: Posterior, favourite: int, unseen: Mask) -> bool:
         config.people, posterior.cautious_hunting, posterior.setting.eligible, rng
     )
     regret = people.regret(people.appeal(np.array([favourite]))[0])
-    # Where a person's best item was seen, the best unseen one may be nearly as good.
-    return bool(not unseen.any() or (regret <= config.clearly_better).mean() >= config.sure)
+    # Regret is against all items, so this errs on the side of going on.
+    return bool(not unseen.any() or np.mean(regret <= config.clearly_better) >= config.likely)
 
 
 def _priorities(posterior: Posterior) -> list[str]:
