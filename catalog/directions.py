@@ -44,9 +44,9 @@ _CURRENCY = re.compile("[$€£¥₹]")
 _MERIT = _words(
     "ram memory storage ssd hdd capacity battery akku* warranty guarantee garantie resolution"
     " pixel megapixel mp zoom speed ghz mhz core refresh brightness nit horsepower power hp"
-    " bhp torque mpg kmpl efficiency economy range gb tb mah wh mbps quality comfort safety reliability"
-    " durability cleanliness service decor food salary speicher* leistung reichweite bedroom"
-    " bathroom living_area floor_area sqft sq_ft wohnflache waterproof* max_load payload"
+    " bhp torque mpg kmpl efficiency economy range gb tb mah wh mbps quality comfort safety"
+    " reliability durability cleanliness service decor food salary speicher* leistung reichweite"
+    " bedroom bathroom living_area floor_area sqft sq_ft wohnflache waterproof* max_load payload"
 )
 _BURDEN = _words(
     "mileage mile odometer km_driven kms_driven kilometer* kilometre kilometraje laufleistung"

@@ -132,8 +132,6 @@ class BeliefConfig:
     """The share of those two pulls that a hunter feels, to whom a wasted card costs a cycle."""
     fame_pull: float = 12.0
     """The log odds of the best known item against the least known, for the first cards."""
-    chance_pull: float = 3.0
-    """What being a hunter's item for certain adds to an item's place in the ranking."""
     worth_asking: float = 0.002
     """Compare mode turns to ordering the rest when no pair would cut the regret by this much."""
 

@@ -54,10 +54,8 @@ class Belief(Strategy):
 
     def scores(self, evidence: Sequence[Evidence]) -> Floats:
         posterior = self._posterior(evidence)
-        hunting = posterior.cautious_hunting
-        merit = sum(share * account.liking for share, account in posterior.accounts(hunting))
-        if posterior.hunt:
-            merit += self.config.chance_pull * hunting * posterior.hunt.chances
+        accounts = posterior.accounts(posterior.cautious_hunting)
+        merit = sum(share * account.liking for share, account in accounts)
         return self._order(evidence).honoured(self._outright(evidence).honoured(np.asarray(merit)))
 
     def insight(self, evidence: Sequence[Evidence]) -> Insight:
