@@ -88,8 +88,8 @@ class BeliefConfig:
     # What is said besides picks
     situation_pull: float = 1.0
     """The utility, and the log odds, of suiting one condition."""
-    wish_pull: float = 0.4
-    """The utility for each unit of log odds by which a wish points at an item."""
+    wish_pull: float = 0.8
+    """The most utility that meeting a wish adds."""
     end_pull: float = 0.8
     """What a wish for low or high adds to a slope."""
     other_occasion: float = 0.8
@@ -136,7 +136,9 @@ class BeliefConfig:
     """Compare mode turns to ordering the rest when no pair would cut the regret by this much."""
 
     # What to claim
-    clearly_better: float = 0.25
+    most_claimed_hunting: float = 0.7
+    """The hunt's greatest share in a claim: a noisy person can look like a hunter."""
+    clearly_better: float = 0.15
     """The gap in regret at which an unseen item is clearly better."""
     likely: float = 0.7
     """The chance that none is, from which the person is told that they can stop."""

@@ -5,31 +5,38 @@ from collections.abc import Sequence
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask, largest
-from catalog.directions import directions
 from catalog.kinds.category import Category
 from catalog.kinds.column import Column
 from catalog.kinds.ordered import Ordered
 from catalog.kinds.tags import Tags
-from engine.evidence import Choice, Evidence, told
+from engine.evidence import Choice, Evidence, Wish, told
 from engine.strategies.belief.posterior import Posterior
 from engine.strategies.protocol import Insight, Leaning
 
 _CONSIDERED = 1500
 _CLEAR_SHIFT = 0.17  # this many percentiles, or twice as much in a value's share
 _SLIGHT_WEIGHT = 0.5  # of a feature's usual share of attention
-_FEWEST_PICKS = 3  # before a priority is named or a stop advised
+_FEWEST_PICKS = 3  # before a priority is named
+_CLEAR_LEAD = 0.55  # the chance that it comes first
+_CLEAR_GAIN = 0.05  # the utility that the answers put on a leaning
 
 
 def insight(
-    posterior: Posterior, evidence: Sequence[Evidence], favourite: int, unseen: Mask
+    posterior: Posterior,
+    answered: Posterior,
+    evidence: Sequence[Evidence],
+    favourite: int,
+    unseen: Mask,
 ) -> Insight:
+    """Claims rest on `answered`, the posterior without the hints."""
     setting = posterior.setting
     said = told([*setting.past, *evidence])
     picks = sum(isinstance(piece, Choice) for piece in said)
     priorities = _priorities(posterior) if picks >= _FEWEST_PICKS else []
     ignored = [name for name in _ignored(posterior) if name not in priorities]
-    leanings = _leanings(posterior, priorities) if said else []
-    confidence = _confidence(posterior, favourite)
+    wished = [name for piece in evidence if isinstance(piece, Wish) for name in piece.values]
+    leanings = _leanings(posterior, [*priorities, *wished]) if said else []
+    confidence = _confidence(answered, favourite)
     return Insight(
         leanings=tuple(leaning for leaning in leanings if leaning.feature not in ignored),
         indifferent=tuple(ignored),
@@ -37,7 +44,7 @@ def insight(
         favourite=favourite,
         confidence=confidence,
         settled=confidence >= posterior.config.sure,
-        good_enough=not unseen[favourite] and _is_good_enough(posterior, favourite, unseen),
+        good_enough=not unseen[favourite] and _is_good_enough(answered, favourite, unseen),
         priorities=tuple(priorities),
     )
 
@@ -48,19 +55,23 @@ def still_fitting(chances: Floats) -> int:
     return max(1, round(float(np.exp(-(chances * np.log(chances)).sum()))))
 
 
+def _claimed_hunting(posterior: Posterior) -> float:
+    return posterior.config.most_claimed_hunting * posterior.cautious_hunting
+
+
 def _confidence(posterior: Posterior, favourite: int) -> float:
     """The chance that an item is the one, with even a slight account given its hearing."""
     chance = float(posterior.taste.chances[favourite])
     if posterior.hunt:
         by_hunt = float(posterior.hunt.chances[favourite])
-        chance += posterior.cautious_hunting * (by_hunt - chance)
+        chance += _claimed_hunting(posterior) * (by_hunt - chance)
     return min(chance, 1.0)
 
 
 def _is_good_enough(posterior: Posterior, favourite: int, unseen: Mask) -> bool:
     config, rng = posterior.config, np.random.default_rng(0)
     people = posterior.draw(
-        config.people, posterior.cautious_hunting, posterior.setting.eligible, rng
+        config.people, _claimed_hunting(posterior), posterior.setting.eligible, rng
     )
     regret = people.regret(people.appeal(np.array([favourite]))[0])
     # Regret is against all items, so this errs on the side of going on.
@@ -75,7 +86,7 @@ def _priorities(posterior: Posterior) -> list[str]:
     importance, named = posterior.taste.importance(), []
     for _ in range(min(2, len(columns) - 1)):
         votes = np.bincount(importance.argmax(axis=0))
-        if votes.max() < 0.5 * votes.sum():
+        if votes.max() < _CLEAR_LEAD * votes.sum():
             break
         named.append(columns[votes.argmax()].name)
         importance[votes.argmax()] = -1
@@ -99,34 +110,32 @@ def _leanings(posterior: Posterior, confirmed: list[str]) -> list[Leaning]:
     rows = largest(posterior.chances, _CONSIDERED)
     usual = np.flatnonzero(posterior.setting.eligible)
     usual = usual[:: -(-len(usual) // _CONSIDERED)]
-    signs = directions(catalog)
-    moved = taste.shares @ taste.slopes - taste.opening_slopes
+    # Likely rows count for, and usual rows against, so a weighted sum is the shift between them.
+    chances = posterior.chances[rows]
+    weights = np.concatenate([chances / chances.sum(), np.full(len(usual), -1 / len(usual))])
+    rows = np.concatenate([rows, usual])
+    # What was assumed of everyone, or only comes with what is wanted, is not this person's own.
+    gains = taste.learned_gains(rows, weights)
+    following = taste.shares @ taste.outlooks.slopes[:, taste.basis.shapes == "crowd"].any(axis=1)
+    has_gains = max(float(following), posterior.hunting) < 0.5
     found = []
-    for at, column in enumerate(catalog.compared):
-        shift, leaning = _leaning(column, rows, posterior.chances[rows], usual)
-        sign = signs.get(column.name, 0)
-        is_usual = sign == (-1 if leaning.towards == "low" or leaning.value is False else 1)
-        # What was assumed of everyone is not yet this person's own.
-        assumed = is_usual and sign * moved[taste.basis.slope_of(at)].sum() <= 0
-        if shift >= _CLEAR_SHIFT and (
-            not assumed or column.name in confirmed or posterior.hunting > 0.5
-        ):
-            found.append((shift, leaning))
+    for column, gain in zip(catalog.compared, gains, strict=True):
+        if gain >= _CLEAR_GAIN or column.name in confirmed or not has_gains:
+            shift, leaning = _leaning(column, rows, weights)
+            if shift >= _CLEAR_SHIFT:
+                found.append((shift, leaning))
     return [leaning for _, leaning in sorted(found, key=lambda pair: -pair[0])]
 
 
-def _leaning(column: Column, rows: Ints, chances: Floats, usual: Ints) -> tuple[float, Leaning]:
-    # Likely rows count for, and usual rows against, so a weighted sum is the shift between them.
-    both = np.concatenate([rows, usual])
-    weights = np.concatenate([chances / chances.sum(), np.full(len(usual), -1 / len(usual))])
-    known = column.known[both]
+def _leaning(column: Column, rows: Ints, weights: Floats) -> tuple[float, Leaning]:
+    known = column.known[rows]
     if isinstance(column, Ordered):
-        shift = float((column.percentiles[both[known]] - 0.5) @ weights[known])
+        shift = float((column.percentiles[rows[known]] - 0.5) @ weights[known])
         return abs(shift), Leaning(column.name, "high" if shift > 0 else "low")
     if isinstance(column, Category):
-        codes, weights = column.codes[both[known]].astype(int), weights[known]
+        codes, weights = column.codes[rows[known]].astype(int), weights[known]
     elif isinstance(column, Tags):
-        codes, sizes = column.overlap.gather(both)
+        codes, sizes = column.overlap.gather(rows)
         weights = np.repeat(weights, sizes)
     else:
         return 0.0, Leaning(column.name, "value")

@@ -1,12 +1,14 @@
 """Where the belief starts: from the catalog, the situation, the crowd and the profile's past."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
 from catalog.arrays import Floats
 from catalog.situations import suitability
-from engine.evidence import Accepted, Choice, Like, Rating
+from engine.evidence import Accepted, Choice, Like, Rating, Wish
 from engine.strategies.belief.basis import basis_of
 from engine.strategies.belief.config import BeliefConfig, derived
 from engine.strategies.belief.followers import with_followers
@@ -18,23 +20,28 @@ from engine.strategies.belief.posterior import Posterior
 from engine.strategies.belief.taste import Taste
 from engine.strategies.protocol import Setting
 
-_MOST_PAST = 60  # answers, unless a list is being put in order
+_MOST_PAST = 60  # answers, but for a plain list, where each item needs its own
 
 
-def opening_posterior(setting: Setting, config: BeliefConfig, wished: Collection[str]) -> Posterior:
-    """`wished` are the features for which the person has a wish of their own."""
+def opening_posterior(
+    setting: Setting, config: BeliefConfig, hints: Sequence[Wish | Like]
+) -> Posterior:
     catalog = setting.catalog
     own = derived(catalog, own_outlooks, config)
     basis, outlooks = with_followers(setting, config, catalog.derived(basis_of), own)
+    wished = {name for hint in hints if isinstance(hint, Wish) for name in hint.values}
     suited = config.situation_pull * suitability(catalog, setting.context, wished)
     taste = Taste.begin(setting, config, basis, suited, outlooks)
     standing = unfinished_order(setting)
-    for evidence in standing or setting.past[-_MOST_PAST * (1 if catalog.compared else 10) :]:
+    recent = setting.past[-_MOST_PAST:] if catalog.compared else setting.past
+    for evidence in standing or recent:
         taste = taste.after(evidence, 0.0 if standing else config.other_occasion)[0]
-    if not catalog.compared:
-        return Posterior(setting, config, taste)
-    hunt = Hunt.begin(catalog, config, setting.eligible, _returning_odds(setting) * np.exp(suited))
-    return Posterior(setting, config, taste, hunt, config.hunt_odds / (1 + config.hunt_odds))
+    posterior = Posterior(setting, config, taste)
+    if catalog.compared:
+        odds = _returning_odds(setting) * np.exp(suited)
+        hunt = Hunt.begin(catalog, config, setting.eligible, odds)
+        posterior = replace(posterior, hunt=hunt, hunting=config.hunt_odds / (1 + config.hunt_odds))
+    return reduce(Posterior.after, hints, posterior)
 
 
 def _returning_odds(setting: Setting) -> Floats:

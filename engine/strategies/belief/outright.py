@@ -9,9 +9,11 @@ from catalog.arrays import Floats, Ints, Mask, largest
 from catalog.directions import directions
 from catalog.dominance import beaten_pairs
 from engine.strategies.belief.posterior import Posterior
+from engine.strategies.belief.taste import Taste
 
 _RIVALS = 200
 _RANKED = 3000
+_SAMPLE = 500
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,11 @@ class Outright:
 
     @classmethod
     def under(cls, posterior: Posterior, unseen: Mask, wished: Collection[str]) -> "Outright":
-        """A direction falls to a wish, to picks that go against it, or to a hunt for one item."""
+        """A direction falls to a wish, to picks or a crowd that go against it, or to a hunt."""
         taste, catalog = posterior.taste, posterior.setting.catalog
         if posterior.still_hunting(unseen) > posterior.config.sure:
             return cls(posterior, [])
-        signs, slopes = directions(catalog), taste.shares @ taste.slopes
+        signs, slopes = directions(catalog), _slopes_with_the_crowds(taste)
         moved = slopes - taste.opening_slopes
         standing = [
             column.name
@@ -61,3 +63,13 @@ class Outright:
         lifted = scores.astype(float)
         np.maximum.at(lifted, winners, lifted[losers])
         return np.asarray(lifted + 1e-10 * np.bincount(winners, minlength=len(scores)))
+
+
+def _slopes_with_the_crowds(taste: Taste) -> Floats:
+    """The mean slopes, with what the crowd's axes add put in terms of the features."""
+    basis, slopes = taste.basis, taste.shares @ taste.slopes
+    if (crowd := basis.shapes == "crowd").any():
+        sample = basis.axes[:: -(-len(basis.axes) // _SAMPLE)]
+        own = np.isin(basis.shapes, ["level", "slope"])
+        slopes[own] += np.linalg.lstsq(sample[:, own], sample[:, crowd] @ slopes[crowd])[0]
+    return slopes

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from catalog.arrays import Floats, Mask
-from engine.evidence import Critique, Evidence, Mode, Wish, items_in, told
+from engine.evidence import Critique, Evidence, Like, Mode, Wish, items_in, told
 from engine.strategies.belief import learned, pairs
 from engine.strategies.belief.cards import new_cards
 from engine.strategies.belief.config import BeliefConfig
@@ -16,6 +16,7 @@ from engine.strategies.belief.opening import opening_posterior
 from engine.strategies.belief.order import StatedOrder, unfinished_order
 from engine.strategies.belief.outright import Outright
 from engine.strategies.belief.posterior import Posterior
+from engine.strategies.belief.timeline import Timeline
 from engine.strategies.critiquing import satisfying
 from engine.strategies.protocol import Card, Insight, Setting, Strategy, Turn
 
@@ -31,8 +32,7 @@ class Belief(Strategy):
 
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
-        self._evidence: list[Evidence] = []
-        self._posteriors: dict[int, Posterior] = {}  # by how much of that evidence each has seen
+        self._timelines: list[tuple[list[Wish | Like], Timeline]] = []
 
     def select(self, evidence: Sequence[Evidence], turn: Turn) -> list[Card]:
         catalog, posterior = self._setting.catalog, self._posterior(evidence)
@@ -62,7 +62,9 @@ class Belief(Strategy):
         posterior = self._posterior(evidence)
         eligible = posterior.setting.eligible
         favourite = int(np.argmax(np.where(eligible, self.scores(evidence), -np.inf)))
-        return learned.insight(posterior, evidence, favourite, self._unseen(evidence))
+        # A wish may describe a near miss, which then keeps winning. So only answers back a claim.
+        answered = self._posterior(evidence, hinted=False)
+        return learned.insight(posterior, answered, evidence, favourite, self._unseen(evidence))
 
     def _on_offer(self, evidence: Sequence[Evidence], turn: Turn) -> Mask:
         """What is available, less what a critique rules out or the profile saw last time."""
@@ -94,28 +96,11 @@ class Belief(Strategy):
         unseen[[row for piece in evidence for row in items_in(piece)]] = False
         return unseen
 
-    def _posterior(self, evidence: Sequence[Evidence]) -> Posterior:
-        """Worked out from the nearest one kept. They thin out with age, so any undo is quick."""
-        wishes = [piece for piece in evidence if isinstance(piece, Wish)]
-        # A wish shapes the opening belief, whenever it was made.
-        evidence = [*wishes, *(piece for piece in evidence if not isinstance(piece, Wish))]
-        if evidence != self._evidence[: len(evidence)]:
-            same = (a == b for a, b in zip(evidence, self._evidence, strict=False))
-            shared = [*same, False].index(False)
-            self._posteriors = {
-                n: p for n, p in self._posteriors.items() if len(wishes) <= n <= shared
-            }
-            self._evidence = evidence
-        usable = [n for n in self._posteriors if len(wishes) <= n <= len(evidence)]
-        known = max(usable, default=0)
-        if not usable:
-            wished = {name for wish in wishes for name in wish.values}
-            self._posteriors = {0: opening_posterior(self._setting, self.config, wished)}
-        posterior = self._posteriors[known]
-        for length in range(known + 1, len(evidence) + 1):
-            posterior = posterior.after(evidence[length - 1])
-            # Of those that are multiples of 2ⁿ, the last one or two stay.
-            kept = self._posteriors.items()
-            self._posteriors = {n: p for n, p in kept if abs(length - n) <= 2 * (n & -n)}
-            self._posteriors[length] = posterior
-        return posterior
+    def _posterior(self, evidence: Sequence[Evidence], hinted: bool = True) -> Posterior:
+        """Hints shape the opening belief, whenever they were given."""
+        hints = [piece for piece in evidence if hinted and isinstance(piece, Wish | Like)]
+        timeline = next((known for given, known in self._timelines if given == hints), None)
+        if timeline is None:
+            timeline = Timeline(opening_posterior(self._setting, self.config, hints))
+            self._timelines.append((hints, timeline))
+        return timeline.after([piece for piece in evidence if not isinstance(piece, Wish | Like)])

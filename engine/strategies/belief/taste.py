@@ -7,12 +7,13 @@ All learn from every answer, and are weighed by how well they foresaw the choice
 were asked about are held, so the cost is linear in the catalog.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, largest
+from catalog.arrays import ALL, Floats, Ints, Rows, largest
 from engine.evidence import (
     Accepted,
     Choice,
@@ -158,6 +159,15 @@ class Taste:
             variances[feature] += people.worths(grouping, rows).var(axis=0)
         return variances
 
+    def learned_gains(self, rows: Ints, weights: Floats) -> Floats:
+        """By feature: the weighted sum over `rows` of the utility that the evidence has added."""
+        basis, count = self.basis, len(self.setting.catalog.compared)
+        along = weights @ basis.axes[rows] * (self.shares @ self.slopes - self.opening_slopes)
+        gains = np.bincount(basis.axis_features + 1, along, count + 1)[1:].astype(float)
+        for feature, worths in zip(basis.grouping_features, self._worths(rows), strict=False):
+            gains[feature] += weights @ worths
+        return gains
+
     def covariance(self, rows: Ints) -> Floats:
         """Under the likeliest outlook."""
         likeliest = largest(self.shares, 1)
@@ -227,12 +237,13 @@ class Taste:
     @cached_property
     def _rest(self) -> Floats:
         """Each item's expected utility, but for the axes."""
-        total = self.offsets.copy()
+        return np.asarray(self.offsets + sum(self._worths(ALL)), dtype=np.float32)
+
+    def _worths(self, rows: Rows) -> Iterator[Floats]:
+        """For each grouping, the expected worth of each row's value."""
         moved = (self.shares[:, None] * self.outlooks.worth_spreads**2).T @ self._weights
         for codes, weights in zip(self.basis.groupings, moved, strict=True):
-            if weights.any():
-                total += np.bincount(codes[self._asked], weights, len(codes) + 1)[codes]
-        return total
+            yield np.bincount(codes[self._asked], weights, len(codes) + 1).take(codes[rows])
 
     def _kernel(self, outlooks: Outlooks, rows: Ints, others: Ints) -> Floats:
         """Outlooks × rows × others."""
@@ -296,10 +307,10 @@ class Taste:
                 slopes[:, axis] = end * (
                     np.maximum(end * slopes[:, axis], 0) + self.config.end_pull
                 )
-        pull = np.log(support(catalog, hint) + 1e-9)
-        pull = (trust * self.config.wish_pull * (pull - pull[self.setting.eligible].mean())).astype(
-            np.float32
-        )
+        odds = np.log(support(catalog, hint) + 1e-9)
+        odds -= odds[self.setting.eligible].mean()
+        # It levels off, since a wish is seldom exact and near misses may well be better.
+        pull = (trust * self.config.wish_pull * np.tanh(odds / 2)).astype(np.float32)
         change = np.zeros_like(self.belief.prior)
         change[:, list(self.points.values())] = (
             pull[self._asked] + (slopes - self.outlooks.slopes) @ self.basis.axes[self._asked].T
