@@ -178,6 +178,9 @@ class Quality:
                 rows.append(
                     [name, person, *(found[s].cycles.text() for s in names), f"{fewer[-1]:.2f}×"]
                 )
+            unhinted = self._experiments(name, names, ("steady",), 1, (0, 0)).people()
+            cycles = (unhinted.groups["steady"][s].cycles.text() for s in names)
+            rows.append([name, "steady, no hint", *cycles, ""])
             steady = groups["steady"][self.strategy].cycles.mean
             yield (
                 f"Steady hunter's cycles, {name}",
@@ -218,9 +221,13 @@ class Quality:
             )
             save_figure(chart, folder / f"{name}.svg")
 
-    def _experiments(self, name, strategies, people, divisor) -> Experiments:
+    def _experiments(
+        self, name, strategies, people, divisor, hints=DialogSettings.hints
+    ) -> Experiments:
         queries = max(self.asked.dialogs // divisor, 3)
-        settings = DialogSettings((), strategies, people, queries=queries, seed=self.asked.seed)
+        settings = DialogSettings(
+            (), strategies, people, queries=queries, hints=hints, seed=self.asked.seed
+        )
         return Experiments(self.lists[name], settings, workers=self.asked.workers)
 
 
