@@ -21,29 +21,29 @@ _COMMANDS = (
 Reply = dict[str, Any]
 
 
-class _Resume(msgspec.Struct, forbid_unknown_fields=True):
+class _ResumeRequest(msgspec.Struct, forbid_unknown_fields=True):
     session: str | None = None
 
 
-class _Next(msgspec.Struct, forbid_unknown_fields=True):
+class _NextRequest(msgspec.Struct, forbid_unknown_fields=True):
     user: str | None = None
     seed: Seed | None = None
 
 
-class _Steer(msgspec.Struct, forbid_unknown_fields=True):
+class _SteerRequest(msgspec.Struct, forbid_unknown_fields=True):
     only: list[str] | None = None
     query: dict[str, Any] | None = None
 
 
-class _Ranking(msgspec.Struct, forbid_unknown_fields=True):
+class _RankingRequest(msgspec.Struct, forbid_unknown_fields=True):
     top: Annotated[int, msgspec.Meta(ge=0)] | None = None
 
 
-class _Results(_Ranking):
+class _ResultsRequest(_RankingRequest):
     sessions: list[str] = []
 
 
-class _Bookmark(msgspec.Struct, forbid_unknown_fields=True):
+class _BookmarkRequest(msgspec.Struct, forbid_unknown_fields=True):
     item: str
 
 
@@ -82,14 +82,18 @@ class Driver:
                 options = msgspec.convert(request, Options)
                 self._open = start_session(workspace, workspace.catalogs.open(reference), options)
             case "resume":
-                self._open = resume_session(workspace, msgspec.convert(request, _Resume).session)
+                self._open = resume_session(
+                    workspace, msgspec.convert(request, _ResumeRequest).session
+                )
             case "next":
-                person = msgspec.convert(request, _Next)
+                person = msgspec.convert(request, _NextRequest)
                 self._open = next_turn(workspace, self._session, person.user, person.seed)
             case "ranking":
-                return {"ranking": self._session.ranking(msgspec.convert(request, _Ranking).top)}
+                return {
+                    "ranking": self._session.ranking(msgspec.convert(request, _RankingRequest).top)
+                }
             case "results":
-                asked = msgspec.convert(request, _Results)
+                asked = msgspec.convert(request, _ResultsRequest)
                 group = resume_group(workspace, asked.sessions) or self._session.group
                 return dict(msgspec.to_builtins(results_of(group, asked.top, self._explain)))
             case "shortlist":
@@ -98,12 +102,12 @@ class Driver:
             case "insight":
                 return _state(self._session) | _insight(self._session)
             case "bookmark":
-                session, item = self._session, msgspec.convert(request, _Bookmark).item
+                session, item = self._session, msgspec.convert(request, _BookmarkRequest).item
                 name = session.catalog.names[session.catalog.row(item)]
                 is_marked = workspace.bookmarks.toggle(session.header, item, name)
                 return _state(session) | {"bookmarked": is_marked}
             case "steer":
-                wishes = msgspec.convert(request, _Steer)
+                wishes = msgspec.convert(request, _SteerRequest)
                 self._session.steer(wishes.only, wishes.query)
             case _:
                 self._session.answer(msgspec.convert({"do": command, **request}, Answer))

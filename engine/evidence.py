@@ -32,13 +32,13 @@ class Traits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
 
 @dataclass(frozen=True)
-class _Given:
+class _InContext:
     mode: Mode = field(default="find", kw_only=True)
     context: Context = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(frozen=True)
-class Wish(_Given):
+class Wish(_InContext):
     """Soft hints: feature values that the person would like."""
 
     values: Mapping[str, Cell]
@@ -47,31 +47,31 @@ class Wish(_Given):
 
 
 @dataclass(frozen=True)
-class Like(_Given):
+class Like(_InContext):
     """The person asked for something like this item."""
 
     item: int
 
 
 @dataclass(frozen=True)
-class Choice(_Given):
+class Choice(_InContext):
     winner: int
     over: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Tie(_Given):
+class Tie(_InContext):
     items: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Rating(_Given):
+class Rating(_InContext):
     item: int
     stars: float  # 1 to 5
 
 
 @dataclass(frozen=True)
-class Critique(_Given):
+class Critique(_InContext):
     """Like this item, but with more, less or another value of one feature."""
 
     item: int
@@ -80,19 +80,19 @@ class Critique(_Given):
 
 
 @dataclass(frozen=True)
-class NoneOfThese(_Given):
+class NoneOfThese(_InContext):
     items: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Accepted(_Given):
+class Accepted(_InContext):
     """The person ended a session with this item."""
 
     item: int
 
 
 @dataclass(frozen=True)
-class SetAside(_Given):
+class SetAside(_InContext):
     """The item is out from here on, though the setting has it. That says nothing of taste."""
 
     item: int

@@ -16,7 +16,7 @@ from catalog.readers.table import Table
 _OSM_ID = re.compile(r"(?:node|way|relation)/\d+")
 
 
-class _Feature(msgspec.Struct):
+class _GeoFeature(msgspec.Struct):
     id: str | int | float | None = None
     properties: dict[str, Any] | None = None
     geometry: dict[str, Any] | None = None
@@ -33,7 +33,7 @@ def is_geojson(document: Any) -> bool:
 def read_geojson(document: Any) -> Table:
     listed = document if isinstance(document, list) else document.get("features", [document])
     try:
-        features = msgspec.convert(listed, list[_Feature])
+        features = msgspec.convert(listed, list[_GeoFeature])
     except msgspec.ValidationError as error:
         raise UserError(f"It is not valid GeoJSON: {error}. Export it again.") from None
     elements = [

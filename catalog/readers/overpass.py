@@ -21,7 +21,7 @@ class _Box(msgspec.Struct):
     maxlon: float
 
 
-class _Element(_Point):
+class _ReplyElement(_Point):
     type: str
     id: int
     center: _Point | None = None
@@ -39,7 +39,7 @@ class _Element(_Point):
 
 
 class _Reply(msgspec.Struct):
-    elements: list[_Element]
+    elements: list[_ReplyElement]
     remark: str = ""
 
 

@@ -27,7 +27,7 @@ class TradeOff(NamedTuple):
     differences: tuple[str, ...] = ()  # neither better nor worse, as far as is known
 
 
-class Entry(NamedTuple):
+class Shortlisted(NamedTuple):
     row: int
     role: Part
     rank: int | None  # None: a bookmark outside the limits
@@ -98,7 +98,7 @@ def by_importance(session: Session) -> list[Column]:
 
 def shortlist(
     session: Session, bookmarks: Collection[str] = (), runners_up: int = 3
-) -> list[Entry]:
+) -> list[Shortlisted]:
     """The choice or else the best so far, the runners-up, then the other bookmarks by rank."""
     catalog = session.catalog
     marked = {catalog.rows[item] for item in bookmarks if item in catalog.rows}
@@ -111,6 +111,6 @@ def shortlist(
     parts |= dict.fromkeys(rest, "bookmark")
     preferences = Preferences(session)
     return [
-        Entry(row, role, ranked.get(row), row in marked, preferences.trade_off(row, first))
+        Shortlisted(row, role, ranked.get(row), row in marked, preferences.trade_off(row, first))
         for row, role in parts.items()
     ]

@@ -44,7 +44,7 @@ _MOST_LINES = 8  # for one value
 
 
 @dataclass(frozen=True)
-class Card:
+class CardFace:
     row: int
     key: str = ""  # the key that picks it
     tag: str = ""  # "your pick"
@@ -60,7 +60,7 @@ class Hand:
     """The cards on show, and the item that they are described against."""
 
     catalog: Catalog
-    cards: Sequence[Card]
+    cards: Sequence[CardFace]
     reference: int | None = None
     reference_name: str = ""
     paired: bool = False  # each of two cards is described against the other
@@ -118,11 +118,11 @@ class Hand:
         concerns = self._concerns
         return Facts.fitting(columns, self._rows, self.reference, width, concerns, self.paired)
 
-    def _badge(self, card: Card) -> Line:
+    def _badge(self, card: CardFace) -> Line:
         badge = [Span(f" {card.key} ", "badge"), Span(" ")] if card.key else []
         return [*badge, Span("⚑ ", "title")] if card.bookmarked else badge
 
-    def _edges(self, card: Card, short: bool, width: int, height: int) -> tuple[Line, Line]:
+    def _edges(self, card: CardFace, short: bool, width: int, height: int) -> tuple[Line, Line]:
         badge, tag = self._badge(card), [Span(card.tag, "title")] if card.tag else []
         if not short:
             return ([*badge, *tag] if tag or card.bookmarked else badge[:1]), card.foot

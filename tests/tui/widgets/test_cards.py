@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from catalog.spec import Feature
-from tui.widgets.cards import Card, Hand
+from tui.widgets.cards import CardFace, Hand
 from tui.widgets.concerns import Concerns, telling
 from tui.widgets.facts import Facts
 from tui.widgets.lines import Span
@@ -19,14 +19,18 @@ def test_of_100_columns_a_card_shows_those_that_differ(make_catalog):
     columns = {f"c{n}": ("number", [1, 1, 9]) for n in range(100)}
     catalog = make_catalog(**columns | {"c71": ("number", [1, 9, 5]), "c40": ("number", [1, 5, 9])})
     assert [column.name for column in telling(catalog, [0, 1])[:2]] == ["c71", "c40"]
-    drawn = "\n".join(texts(Hand(catalog, [Card(0), Card(1)]).draw(80, 12)))
+    drawn = "\n".join(texts(Hand(catalog, [CardFace(0), CardFace(1)]).draw(80, 12)))
     assert "C71" in drawn
     assert "C40" in drawn
 
 
 def test_rows_line_up_whatever_the_names(whisky):
     longest = max(range(len(whisky)), key=lambda row: len(whisky.names[row]))
-    cards = [Card(whisky.row("ardbeg-10")), Card(longest), Card(whisky.row("aberfeldy-12"))]
+    cards = [
+        CardFace(whisky.row("ardbeg-10")),
+        CardFace(longest),
+        CardFace(whisky.row("aberfeldy-12")),
+    ]
     lines = texts(Hand(whisky, cards).draw(80, 18))
     assert [line.count("Smoke ") for line in lines if "Smoke " in line] == [3]
 
@@ -52,7 +56,7 @@ def test_the_map_has_north_up_and_east_right(make_catalog):
 def test_free_text_comes_last_and_links_stay_off_cards(make_catalog):
     site = ("text", ["https://a.example", "www.b.example"])
     catalog = make_catalog(code=("text", ["AB1", "CD2"]), site=site, smoke=(TASTE, [1, 4]))
-    drawn = "\n".join(texts(Hand(catalog, [Card(0), Card(1)]).draw(80, 16)))
+    drawn = "\n".join(texts(Hand(catalog, [CardFace(0), CardFace(1)]).draw(80, 16)))
     assert drawn.index("Smoke") < drawn.index("AB1")
     assert "example" not in drawn
 
@@ -62,7 +66,7 @@ def test_on_a_narrow_card_a_long_label_gets_a_line_of_its_own(make_catalog):
         kind_of_accommodation=("category", ["guesthouse", "campsite", "hotel"]),
         extras=("tags", [["Private Rooms Available Daily"], ["Cab"], ["Cab"]]),
     )
-    drawn = "\n".join(texts(Hand(catalog, [Card(0), Card(1), Card(2)]).draw(80, 18)))
+    drawn = "\n".join(texts(Hand(catalog, [CardFace(0), CardFace(1), CardFace(2)]).draw(80, 18)))
     assert all(text in drawn for text in ("Kind of accommodation", "guesthouse", "Available"))
     assert "…" not in drawn
 
@@ -79,7 +83,7 @@ def test_any_difference_in_a_figure_gets_an_arrow(make_catalog):
 
 def test_a_cheap_bottle_alone_still_shows_its_price(whisky):
     cheap = whisky.columns["price"].cells.index("budget")
-    assert "under €35" in "".join(texts(Hand(whisky, [Card(cheap)]).draw(40, 18)))
+    assert "under €35" in "".join(texts(Hand(whisky, [CardFace(cheap)]).draw(40, 18)))
 
 
 def test_a_maker_that_most_names_give_takes_no_row(whisky):
@@ -99,7 +103,9 @@ def bikes(make_catalog):
 
 @pytest.mark.parametrize("room", [(40, 9), (60, 14), (80, 12), (80, 18), (140, 24)])
 def test_the_price_and_a_concern_have_a_row_even_when_alike(bikes, room):
-    hand = Hand(bikes, [Card(0), Card(1), Card(2)], concerns=Concerns.of(bikes, ["size h"]))
+    hand = Hand(
+        bikes, [CardFace(0), CardFace(1), CardFace(2)], concerns=Concerns.of(bikes, ["size h"])
+    )
     drawn = "".join(texts(hand.draw(*room)))
     assert drawn.count("700") == drawn.count("Size h") == 3
 
@@ -114,7 +120,7 @@ def test_a_plot_outranks_minor_columns(make_catalog):
     cast = {f"Star{n}": ("category", [f"Actor {n}{c}" for c in "abc"]) for n in range(1, 10)}
     catalog = make_catalog(**cast, plot=("text", [plot] * 3))
     catalog.spec = replace(catalog.spec, blurb="plot")
-    drawn = "".join(texts(Hand(catalog, [Card(0), Card(1), Card(2)]).draw(80, 14)))
+    drawn = "".join(texts(Hand(catalog, [CardFace(0), CardFace(1), CardFace(2)]).draw(80, 14)))
     assert drawn.count("mind.") == drawn.count("Star1") == 3
     assert "Star9" not in drawn
 
@@ -138,7 +144,7 @@ def test_only_a_card_that_is_worse_in_nothing_wins_outright(make_catalog):
 
 def test_a_bottle_that_is_gone_from_the_shops_says_so(whisky):
     gone = whisky.columns["availability"].cells.index("discontinued")
-    cards = [Card(gone), Card(whisky.row("talisker-10")), Card(whisky.row("ardbeg-10"))]
+    cards = [CardFace(gone), CardFace(whisky.row("talisker-10")), CardFace(whisky.row("ardbeg-10"))]
     assert "discontinued" in "".join(texts(Hand(whisky, cards).draw(80, 18)))
 
 

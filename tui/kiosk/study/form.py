@@ -26,7 +26,7 @@ _AROUND_THE_BOX = 6  # lines of the page that a question can't have
 _WRITING_LINES = 5
 
 
-class _Row(Static):
+class _QuestionLine(Static):
     """A question's line in the list. A click goes to it, or on one of its dots answers it."""
 
     def __init__(self, draw: Callable[[int], Content], clicked: Callable[[int], None]) -> None:
@@ -81,7 +81,7 @@ class FormPage(FramedPage):
         self._at = 0
         self._cursor = 0  # the option that space ticks, counted from 1
         self._rows = [
-            _Row(partial(self._row, at), partial(self._click_on, at))
+            _QuestionLine(partial(self._row, at), partial(self._click_on, at))
             for at in range(len(form.questions))
         ]
         self._overview = VerticalScroll(*self._rows, id="overview", can_focus=False)

@@ -16,7 +16,7 @@ from engine.lab.studies.pages import RankedList
 from tui.kiosk.pages import Brief, FramedPage, Heading
 from tui.phrases.items import subtitle
 from tui.screens.details import Details
-from tui.widgets.cards import Card, Hand
+from tui.widgets.cards import CardFace, Hand
 from tui.widgets.lines import Line, boxed, middle, paragraph
 from tui.widgets.parts import key_button
 from tui.widgets.sheet import Sheet
@@ -99,4 +99,4 @@ class ListingPage(FramedPage):
             hint = tr("Move to one with ↓, or click it, to see more.")
             lines = middle(paragraph(hint, max(width - 8, 1), "muted"), width - 4, height - 2)
             return boxed(lines, width, height, [])
-        return Hand(self._catalog, [Card(self._rows[at], ink="accent")]).draw(width, height)
+        return Hand(self._catalog, [CardFace(self._rows[at], ink="accent")]).draw(width, height)

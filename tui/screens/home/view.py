@@ -14,7 +14,7 @@ from catalog.text import counted
 from engine.store.catalogs import Listing
 from engine.store.sessions import Summary
 from tui.phrases.people import catalog_name, outcome, when
-from tui.widgets.cards import Card, Hand
+from tui.widgets.cards import CardFace, Hand
 from tui.widgets.lines import Line, Span
 from tui.widgets.logo import LOGO, TAGLINE
 from tui.widgets.parts import Menu, Row, inked, key_button, setting, words
@@ -164,6 +164,6 @@ class HomeView(Vertical):
             return []
         famous = largest(catalog.prominence, min(len(catalog), _WELL_KNOWN)).tolist()
         count = max(min(width // _SAMPLE_WIDTH, len(famous)), 1)
-        cards = [Card(row) for row in famous[:: len(famous) // count][:count]]
+        cards = [CardFace(row) for row in famous[:: len(famous) // count][:count]]
         heading = [Span(f" A taste of {catalog.title}", "muted")]
         return [heading, *Hand(catalog, cards).draw(width, height - 1, count)]

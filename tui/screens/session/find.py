@@ -164,7 +164,7 @@ class Find(Stage):
 
     def _tweaked(self, answer: Answer | None) -> None:
         if answer is not None:
-            self.post_message(self.Answered(answer))
+            self.post_message(self.Replied(answer))
 
     def _hand(self, width: int) -> Hand:
         scene, cards = self.scene, []

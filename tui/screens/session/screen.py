@@ -231,7 +231,7 @@ class SessionScreen(Screen[Session]):
         if scene and scene.answered and not scene.ranks and has_panels(*self.app.size):
             self._start(self._fill_in_ranking())
 
-    def on_stage_answered(self, event: Stage.Answered) -> None:
+    def on_stage_replied(self, event: Stage.Replied) -> None:
         self._submit(event.answer)
 
     def on_stage_bookmarked(self, event: Stage.Bookmarked) -> None:

@@ -21,7 +21,7 @@ from tui.screens.session.prompt import Prompt
 from tui.screens.session.rules import Rules
 from tui.screens.session.scene import Scene
 from tui.widgets import panels
-from tui.widgets.cards import Card, Hand
+from tui.widgets.cards import CardFace, Hand
 from tui.widgets.inks import Ink
 from tui.widgets.lines import (
     Click,
@@ -63,7 +63,7 @@ class Stage(Widget, can_focus=True):
     """
 
     @dataclass
-    class Answered(Message):
+    class Replied(Message):
         answer: Answer
 
     @dataclass
@@ -177,7 +177,7 @@ class Stage(Widget, can_focus=True):
 
     def send(self, action: Action, row: int | None = None, stars: int | None = None) -> None:
         item = None if row is None else self.catalog.ids[row]
-        self.post_message(self.Answered(Answer(action, item, stars=stars)))
+        self.post_message(self.Replied(Answer(action, item, stars=stars)))
 
     def ask(self, prompt: Prompt | None) -> None:
         self.prompt = prompt
@@ -202,8 +202,8 @@ class Stage(Widget, can_focus=True):
         if self.rules.listening and self.screen.is_active:
             self.app.push_screen(Details(self.catalog, rows, row))
 
-    def card(self, row: int, key: str = "", tag: str = "", ink: Ink = "frame") -> Card:
-        return Card(
+    def card(self, row: int, key: str = "", tag: str = "", ink: Ink = "frame") -> CardFace:
+        return CardFace(
             row,
             key,
             tag,
