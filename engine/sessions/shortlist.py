@@ -10,6 +10,7 @@ from catalog.kinds.column import Cell, Column
 from catalog.kinds.ordered import Ordered
 from catalog.limits import limited
 from catalog.spec import Suits
+from engine.sessions.concerns import Concerns
 from engine.sessions.ranking import ranks
 from engine.sessions.session import Session
 from engine.sessions.wishes import wished_end
@@ -80,16 +81,12 @@ class Preferences:
 
 def by_importance(session: Session) -> list[Column]:
     """The features that tell items apart: price, what the person cares about, then the rest."""
-    catalog, insight = session.catalog, session.insight()
+    catalog = session.catalog
     kinds = catalog.derived(roles)
-    prices = (name for name, (role, _) in kinds.items() if role == "price")
-    names = sorted(prices, key=lambda name: "price" not in name.lower())[:1]
-    names += session.wanted.query
+    names = [*Concerns.shown_in(session, session.insight()).features]
     usually = catalog.spec.usually or Suits()
-    limits = (*session.wanted.only, *usually.good, *usually.poor)
+    limits = (*usually.good, *usually.poor)
     names += [column.name for limit in limits if (column := limited(catalog, limit))]
-    if insight:
-        names += [*insight.priorities, *(leaning.feature for leaning in insight.leanings)][:3]
     names += [name for name, (role, _) in kinds.items() if role == "score"][:1]
     names += catalog.spec.subtitle
     rest = sorted(catalog.compared, key=lambda c: (c.name not in kinds, -c.feature.weight))

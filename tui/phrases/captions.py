@@ -10,6 +10,7 @@ from catalog.kinds.ordered import Ordered
 from catalog.limits import place_column
 from catalog.model import Catalog
 from catalog.words import tr
+from engine.sessions.concerns import rise
 from tui.phrases.items import (
     capital,
     change,
@@ -96,16 +97,6 @@ def _contrast(catalog: Catalog, column: Column, row: int, other: int) -> str:
         if not (mine and theirs):
             return f"with {having(column, mine)}" if mine else f"without {having(column, theirs)}"
     return f"{having(column, mine)} instead of {column.show(theirs)}"
-
-
-def rise(column: Column, row: int, other: int) -> int:
-    """1 if `row` has more than `other`, -1 if less, and 0 if the same or there is no telling."""
-    mine, theirs = column.cells[row], column.cells[other]
-    if mine is None or theirs is None or mine == theirs:
-        return 0
-    if isinstance(column, Ordered):
-        return 1 if column.amounts[row] > column.amounts[other] else -1
-    return mine - theirs if column.kind == "flag" else 0
 
 
 def gap(column: Column, row: int, other: int) -> float:

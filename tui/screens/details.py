@@ -10,11 +10,11 @@ from catalog.words import tr
 from tui.phrases.captions import summary
 from tui.phrases.items import blurb, full_name
 from tui.screens.dialog import Reader
-from tui.widgets.concerns import shown_columns
 from tui.widgets.facts import Facts
 from tui.widgets.lines import Line, Span, beside, paragraph, shares
 from tui.widgets.map import Map
 from tui.widgets.sheet import Sheet
+from tui.widgets.telling import shown_columns
 
 _TWO_COLUMNS_FROM = 64
 

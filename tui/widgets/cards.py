@@ -8,9 +8,9 @@ from math import ceil
 from catalog.kinds.column import Column
 from catalog.model import Catalog
 from catalog.words import tr
+from engine.sessions.concerns import Concerns
 from tui.phrases.captions import summary
 from tui.phrases.items import blurb, subtitle, value
-from tui.widgets.concerns import MOST_TELLING, Concerns, shown_columns, telling
 from tui.widgets.facts import Facts
 from tui.widgets.inks import Ink
 from tui.widgets.lines import (
@@ -29,6 +29,7 @@ from tui.widgets.lines import (
     sized,
     wrap,
 )
+from tui.widgets.telling import MOST_TELLING, shown_columns, telling
 
 STACK_BELOW = 72  # columns
 _NARROWEST = 24  # of cards in one row

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 
 from catalog.kinds.column import Column
-from tui.phrases.captions import NOTICEABLE, gap, rise
+from engine.sessions.concerns import Concerns, rise
+from tui.phrases.captions import NOTICEABLE, gap
 from tui.phrases.items import title, value
-from tui.widgets.concerns import Concerns
 from tui.widgets.inks import Ink
 from tui.widgets.lines import Line, Span, clip, length, pad, wrap
 

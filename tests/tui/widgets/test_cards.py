@@ -2,11 +2,12 @@ import pytest
 from msgspec.structs import replace
 
 from catalog.spec import Feature
+from engine.sessions.concerns import Concerns
 from tui.widgets.cards import CardFace, Hand
-from tui.widgets.concerns import Concerns, telling
 from tui.widgets.facts import Facts
 from tui.widgets.lines import Span
 from tui.widgets.map import Map
+from tui.widgets.telling import telling
 
 TASTE = Feature("number", range=(0, 5))
 

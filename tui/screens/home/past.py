@@ -16,8 +16,8 @@ from tui.phrases.people import catalog_name, outcome, when
 from tui.screens.chooser import Alternative, Chooser, Offer, among
 from tui.screens.details import Details
 from tui.screens.dialog import Confirm, Reader
-from tui.widgets.concerns import ready_to_draw
 from tui.widgets.parts import words
+from tui.widgets.telling import ready_to_draw
 
 _LATEST = 200
 

@@ -28,9 +28,9 @@ from engine.workspace.sessions import resume_session, start_session
 from engine.workspace.workspace import Workspace
 from tui.phrases import requests
 from tui.screens.home.view import HomeView, SettingRow
-from tui.widgets.concerns import ready_to_draw
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.parts import TopBar, inked
+from tui.widgets.telling import ready_to_draw
 
 T = TypeVar("T")
 

@@ -14,9 +14,9 @@ from catalog.text import counted
 from tui.phrases.items import full_name, listed, title, value
 from tui.screens.session.scene import Scene
 from tui.screens.session.stage import ON_AN_ITEM, Stage
-from tui.widgets.concerns import telling
 from tui.widgets.inks import Ink
 from tui.widgets.lines import Line, clip, paragraph
+from tui.widgets.telling import telling
 
 _MOST_FEATURES = 8
 _WIDEST_VALUE = 24

@@ -6,13 +6,13 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from catalog.text import counted
+from engine.sessions.concerns import warnings
 from tui.phrases import progress
 from tui.phrases.captions import summary
 from tui.phrases.items import blurb, full_name, subtitle, value
 from tui.screens.session.stage import ON_AN_ITEM, Stage
 from tui.widgets import panels
 from tui.widgets.cards import STACK_BELOW, Hand
-from tui.widgets.concerns import warnings
 from tui.widgets.lines import Line, Span, beside, clickable, length, paragraph, shares
 
 _NUMBERED = 9  # places that have a key

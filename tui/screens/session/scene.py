@@ -6,25 +6,23 @@ from dataclasses import dataclass
 
 from catalog.arrays import Mask
 from catalog.errors import UserError
-from catalog.limits import limited
 from catalog.model import Catalog
 from engine.evidence import Rating
+from engine.sessions.concerns import Concerns
 from engine.sessions.log import Answer, Display, Step
 from engine.sessions.ranking import Ranked, joint_ranks, ranks
 from engine.sessions.results import voices
 from engine.sessions.session import Session
 from engine.sessions.sorting import questions_left
-from engine.sessions.wishes import wished_end
 from engine.strategies import DEFAULT
 from engine.strategies.protocol import Insight
 from tui.phrases import progress, requests
-from tui.widgets.concerns import Concerns, ready_to_draw
 from tui.widgets.map import Map
+from tui.widgets.telling import ready_to_draw
 
 _RANKED = 60
 _LONGEST_LIST = 1000  # a plain list is all ranking
 _CHARTED = 12  # steps
-_MOST_LEARNED = 3  # features of each sort, as many as are put into words
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Scene:
             fitting = _fitting(session, before.fitting if before else {})
         elif strategy == DEFAULT and not blind:  # with nothing to learn from yet, all fit
             fitting = {len(standing): int(session.eligible.sum())}
-        concerns = _concerns(session, insight)
+        concerns = Concerns.shown_in(session, insight)
         if display.mode == "compare":
             ranked = answered or blind or bool(session.background.past)
         else:
@@ -117,18 +115,6 @@ class Scene:
 
 def _shows_taste(answer: Answer) -> bool:
     return bool(answer.stars) or answer.action in ("pick", "prefer", "critique", "tie", "none")
-
-
-def _concerns(session: Session, insight: Insight | None) -> Concerns:
-    catalog, wanted = session.catalog, session.wanted
-    features = [*insight.priorities[:_MOST_LEARNED]] if insight else []
-    features += wanted.query
-    features += [column.name for limit in wanted.only if (column := limited(catalog, limit))]
-    features += [step.answer.feature for step in session.standing[-1:] if step.answer.feature]
-    if insight:
-        features += [leaning.feature for leaning in insight.leanings[:_MOST_LEARNED]]
-    ends = {name: wished_end(catalog.columns[name], wish) for name, wish in wanted.query.items()}
-    return Concerns.of(catalog, features, {name: end for name, end in ends.items() if end})
 
 
 def _ranks(session: Session, group: Sequence[Session]) -> list[Ranked]:

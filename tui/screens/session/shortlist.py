@@ -10,14 +10,15 @@ from textual.widgets import DataTable
 
 from catalog.kinds.column import Column
 from catalog.model import Catalog
+from engine.sessions.concerns import Concerns
 from engine.sessions.shortlist import Shortlisted
 from tui.phrases.captions import trade_off
 from tui.phrases.items import capital, full_name, title, value
 from tui.screens.details import Details
 from tui.screens.dialog import Dialog
-from tui.widgets.concerns import Concerns, is_alike
 from tui.widgets.inks import Ink, ink_style
 from tui.widgets.lines import wrap
+from tui.widgets.telling import is_alike
 
 _ROLES = {"choice": "your choice", "best": "best so far"}
 _MOST_FEATURES = 40
