@@ -14,6 +14,7 @@ from catalog.measures import Closeness, Measure
 
 _FENCE = 6.0  # typical deviations from the median; about four standard deviations
 _TAIL = 0.25  # the most that all outliers on one side may add to the span
+_LARGEST = 1e100  # larger amounts count as this, so that sums of their squares stay finite
 _CURRENCIES = {
     spelling: spellings[0]
     for spellings in ("$ usd dollar dollars", "€ eur euro euros", "£ gbp", "¥", "₹ inr")
@@ -58,10 +59,10 @@ class Number(Ordered):
 
     @cached_property
     def amounts(self) -> Floats:
-        return np.array(self.cells, dtype=float)
+        return np.array(self.cells, dtype=float).clip(-_LARGEST, _LARGEST)
 
     def amount(self, cell: Cell) -> float:
-        return float(cell)
+        return min(max(float(cell), -_LARGEST), _LARGEST)
 
     def scale(self, amounts: Floats) -> Floats:
         """Linear among the ordinary values; outliers keep their order in a short tail."""

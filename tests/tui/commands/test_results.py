@@ -99,3 +99,12 @@ def test_a_plain_list_gives_its_answers_as_reasons(pickwise, workspace, make_cat
     session.tie()
     ranking = json.loads(pickwise("results", "--json").out)["ranking"]
     assert [(result["rank"], result["reason"]) for result in ranking] == [(1, "It tied 1.")] * 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_largest_numbers_overflow_nothing(pickwise, workspace, tmp_path):
+    (path := tmp_path / "far.csv").write_text("name,price\nA,1e308\nB,-1e308\nC,3\nD,1.7e308\nE,5")
+    session = start_session(workspace, workspace.catalogs.open(str(path)), Options(seed=1))
+    session.pick(session.display.shown[0])
+    ranking = json.loads(pickwise("results", "--json").out)["ranking"]
+    assert {result["features"]["price"] for result in ranking} == {1e308, -1e308, 3, 1.7e308, 5}
