@@ -238,6 +238,8 @@ def _farewell(workspace: "Workspace", session: "Session") -> str:
         return shlex.join(words)
 
     catalog, display = session.catalog, session.display
+    if session.earlier_turns and display.done:  # the last person's own choice decides nothing
+        return f"The joint ranking: {command('results', *session.group)}"
     if display.choice is not None:
         row = catalog.row(display.choice)
         about = subtitle(catalog, row)

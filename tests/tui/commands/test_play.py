@@ -1,6 +1,7 @@
 import pytest
 from click.shell_completion import ShellComplete
 
+from engine.workspace.sessions import next_turn, resume_session
 from tui.commands import play
 from tui.commands.main import cli
 
@@ -75,3 +76,13 @@ def test_completion_offers_catalogs_and_makes_no_database(db_path):
 def test_completion_offers_added_catalogs(workspace, make_catalog):
     workspace.catalogs.add(make_catalog(age=("number", [1, 2])))
     assert completions("find", "t") == [("test", "plain")]
+
+
+def test_after_a_joint_ranking_nobodys_own_choice_has_the_last_word(pickwise, opened, workspace):
+    pickwise("find", "--user", "Ann")
+    ann = resume_session(workspace, opened[0][0].id, None)
+    bob = next_turn(workspace, ann, "Bob")
+    bob.accept(bob.display.shown[0])
+    assert (
+        play._farewell(workspace, bob) == f"The joint ranking: pickwise results {ann.id} {bob.id}"
+    )
