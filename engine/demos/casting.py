@@ -49,7 +49,7 @@ class Cast:
         """What the person would say; None once they see what they want, or nothing is left."""
         person, display = self.person, self.session.display
         if person is None:
-            raise UserError("play needs someone to play. Add a [person] with a target.")
+            raise UserError("play needs someone to play. Add a [person].")
         if display.done:
             return None
         rows = self._look(person)
@@ -87,8 +87,11 @@ class Cast:
 def _person(session: Session, actor: Actor) -> Person:
     catalog = session.catalog
     kind = PEOPLE[match_name("kind", actor.kind, PEOPLE)]
-    target = find_item(catalog, actor.target)
+    rng = np.random.default_rng((session.options.seed or 0) % 2**64)
+    if actor.target is None:
+        target = int(rng.choice(np.flatnonzero(session.eligible)))
+    else:
+        target = find_item(catalog, actor.target)
     if not session.eligible[target]:
         raise UserError(f"{catalog.names[target]} is outside the limits. Name another target.")
-    rng = np.random.default_rng((session.options.seed or 0) % 2**64)
     return kind(catalog, target, rng, session.eligible)

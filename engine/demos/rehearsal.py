@@ -56,7 +56,7 @@ class Performance:
 
 def rehearse(script: Script, catalog: Catalog) -> Performance:
     if not (script.steps or script.person):
-        raise UserError("It has nothing to play. Add [[steps]], or a [person] with a target.")
+        raise UserError("It has nothing to play. Add [[steps]], or a [person].")
     session = Session.unsaved(catalog, script.options())
     with within("person"):
         players = Cast(session, script.person)

@@ -41,7 +41,7 @@ class Cue(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 class Actor(Struct, frozen=True, forbid_unknown_fields=True):
     """The simulated person who makes whichever choices the steps leave open."""
 
-    target: Words
+    target: Words | None = None  # none: one by chance
     kind: Words = "steady"
 
 

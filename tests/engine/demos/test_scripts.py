@@ -52,6 +52,12 @@ def test_every_action_by_position_and_by_name(load):
         assert performance.session(after=at).display == beat.display
 
 
+@pytest.mark.parametrize("kind", ["buyer", "steady"])
+def test_a_person_needs_no_target(load, kind):
+    performance = load(head=f'person = {{ kind = "{kind}" }}')
+    assert performance.beats[-1].display.choice in performance.catalog.ids
+
+
 @pytest.mark.parametrize("kind", PEOPLE)
 def test_a_person_alone_plays_to_a_choice(load, kind):
     performance = load(head=f'person = {{ target = "Darjeeling", kind = "{kind}" }}')
