@@ -43,7 +43,7 @@ def upright(table: Table, sideways: bool | None) -> Table:
         [table.headers[first:], *(cells for _, cells in features)],
         range(first + 1, len(table.headers) + 1),
     )
-    note = "Took each column for an item, as --sideways does. --no-sideways takes the rows."
+    note = "Took each column for an item. --no-sideways takes the rows."
     return replace(
         turned,
         notes=[*table.notes, note] if sideways is None else table.notes,

@@ -7,6 +7,7 @@ from catalog.bundled import load_bundled
 from engine.evidence import Traits
 from engine.sessions.log import Answer, Options
 from engine.workspace.sessions import start_session
+from tui.screens.home.preview import Preview
 from tui.screens.offers import limits, wishes
 
 
@@ -277,3 +278,32 @@ def test_limits_open_on_the_price_and_include_dates(make_catalog):
     offered = {choice.label: choice.note for choice in limits(catalog, Options(), "")}
     assert next(iter(offered)) == "Price: up to 20"
     assert offered["Built: at least 4 Apr 2022"] == "leaves 2 items"
+
+
+@pytest.mark.parametrize("size", [(12, 5), (1, 1), (8, 20), (200, 1)])
+async def test_a_window_too_small_to_use_can_grow_again(home, size):
+    async with home(size) as player:
+        for key in "?opl":
+            await player.press(key, "escape")
+        await player.pilot.resize_terminal(80, 24)
+        await player.settle()
+        assert "Whisky" in player.text
+
+
+@pytest.mark.parametrize(
+    ("rows", "said", "unsaid"),
+    [
+        ("name\tsize\nA\t1,500\nB\t2,250\nC\t3,125", "1,500 is 1500", "--"),
+        ("name,released\nA,01/02/2020\nB,03/04/2021\nC,05/06/2022", "can't be told", "--"),
+        ("name;price\nCaffè;1\nTiramisù;2\nPizza;3", "With `pickwise catalog add`: If", ". If"),
+    ],
+)
+async def test_the_preview_asks_for_no_flag_that_it_cannot_take(
+    home, workspace, tmp_path, rows, said, unsaid
+):
+    (path := tmp_path / "shop.csv").write_text(rows, "cp1252")
+    async with home((140, 40)) as player:
+        player.app.push_screen(Preview(workspace.catalogs, path))
+        await player.settle()
+        await player.press("down")
+        assert said in player.text and unsaid not in player.text

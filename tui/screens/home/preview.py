@@ -1,6 +1,7 @@
 """How a file was understood, column by column, and correcting that."""
 
 import asyncio
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
@@ -34,6 +35,7 @@ _KINDS = {
     "tags": "several words in a cell",
     "text": "shown, never compared",
 }
+_ADVICE_ON_A_FLAG = re.compile(r"(?<=\. )(?:(?!\. ).)*?(?<!\S)--[a-z]{3}.*")  # and all after it
 _TICK = 0.2  # seconds between looks at a slow reading
 
 
@@ -123,11 +125,11 @@ class Preview(Dialog[Catalog]):
 
     def action_notes(self) -> None:
         """What the box may have had to cut short."""
-        parts = [f"{self._current.column}: {self._current.detail}", *self._small_print()]
+        parts = [self._about_current(), *self._small_print()]
         self.app.push_screen(Reader(plain(self._path.name), words("\n\n".join(parts))))
 
     def on_data_table_row_highlighted(self) -> None:
-        self._detail.update(inked(f"{self._current.column}: {self._current.detail}", "muted"))
+        self._detail.update(inked(self._about_current(), "muted"))
 
     def on_data_table_row_selected(self) -> None:
         self.action_change()
@@ -141,10 +143,14 @@ class Preview(Dialog[Catalog]):
         assert self._imported is not None
         return self._imported.readings[self._table.cursor_row]
 
+    def _about_current(self) -> str:
+        return f"{self._current.column}: {_without_flags(self._current.detail)}"
+
     def _small_print(self) -> list[str]:
         assert self._imported is not None
         spec = self._imported.catalog.spec
-        return [plain(note) for note in (*self._imported.notes, spec.credit, spec.notice) if note]
+        notes = (*map(_for_the_app, self._imported.notes), spec.credit, spec.notice)
+        return [plain(note) for note in notes if note]
 
     def _try(self, edits: Edits | None) -> None:
         if edits is not None and not self._busy:
@@ -175,7 +181,8 @@ class Preview(Dialog[Catalog]):
                 ways = {label: edits.settled(way) for label, way in error.ways.items()}
                 if self._imported is not None:
                     ways["Leave it as it was"] = self._edits
-            self._status.update(inked(plain(str(error)), "strong" if ways else "bad"))
+            said = _without_flags(str(error)) if ways else _for_the_app(str(error))
+            self._status.update(inked(plain(said), "strong" if ways else "bad"))
         ticking.stop()
         self._busy = self._progress.display = False
         self._offer(ways)
@@ -200,10 +207,25 @@ class Preview(Dialog[Catalog]):
         room = min(self.app.size.width // 3, _LONGEST_HEADER)
         for line in imported.readings:
             style = "dim" if line.role == "left out" else ""
-            cells = (clip(line.column, room), line.role, line.better_end, line.detail)
+            cells = (
+                clip(line.column, room),
+                line.role,
+                line.better_end,
+                _without_flags(line.detail),
+            )
             table.add_row(*(Text(plain(cell), style) for cell in cells))
         table.move_cursor(row=row)
         self.on_resize()
+
+
+def _without_flags(message: str) -> str:
+    """Where the app itself offers the ways out."""
+    return _ADVICE_ON_A_FLAG.sub("", message).rstrip()
+
+
+def _for_the_app(message: str) -> str:
+    """Says where a flag can be typed."""
+    return _ADVICE_ON_A_FLAG.sub(r"With `pickwise catalog add`: \g<0>", message)
 
 
 def _changes(edits: Edits, line: Reading) -> list[Alternative[Edits]]:
