@@ -71,6 +71,9 @@ class Column(ABC):
                 return found
             raise
 
+    def is_same(self, row: int, other: int) -> bool:
+        return bool(self.cells[row] == self.cells[other])
+
     def where(self, operator: str, value: str) -> Mask:
         """The items that meet a limit. A missing cell meets none."""
         if operator not in ("=", "!="):

@@ -26,6 +26,9 @@ class Tags(Column):
     def show(self, cell: Cell) -> str:
         return ", ".join(self.feature.words.get(tag, tag) for tag in cell)
 
+    def is_same(self, row: int, other: int) -> bool:
+        return set(self.cells[row] or ()) == set(self.cells[other] or ())
+
     def understand(self, value: object) -> list[str]:
         typed = self.read("|".join(map(str, value)) if isinstance(value, list) else str(value))
         if not typed:

@@ -28,7 +28,7 @@ class TradeOff(NamedTuple):
     differences: tuple[str, ...] = ()  # neither better nor worse, as far as is known
 
 
-class Shortlisted(NamedTuple):
+class ShortlistEntry(NamedTuple):
     row: int
     role: Part
     rank: int | None  # None: a bookmark outside the limits
@@ -60,7 +60,7 @@ class Preferences:
     def trade_off(self, row: int, against: int) -> TradeOff:
         gains, losses, differences = [], [], []
         for column in self.columns:
-            if column.cells[row] == column.cells[against]:
+            if column.is_same(row, against):
                 continue
             merit = self._merits[column.name]
             if merit is not None and merit[row] > merit[against]:
@@ -95,7 +95,7 @@ def by_importance(session: Session) -> list[Column]:
 
 def shortlist(
     session: Session, bookmarks: Collection[str] = (), runners_up: int = 3
-) -> list[Shortlisted]:
+) -> list[ShortlistEntry]:
     """The choice or else the best so far, the runners-up, then the other bookmarks by rank."""
     catalog = session.catalog
     marked = {catalog.rows[item] for item in bookmarks if item in catalog.rows}
@@ -108,6 +108,6 @@ def shortlist(
     parts |= dict.fromkeys(rest, "bookmark")
     preferences = Preferences(session)
     return [
-        Shortlisted(row, role, ranked.get(row), row in marked, preferences.trade_off(row, first))
+        ShortlistEntry(row, role, ranked.get(row), row in marked, preferences.trade_off(row, first))
         for row, role in parts.items()
     ]

@@ -238,16 +238,13 @@ def _farewell(workspace: "Workspace", session: "Session") -> str:
         return shlex.join(words)
 
     catalog, display = session.catalog, session.display
-    if session.earlier_turns and display.done:  # the last person's own choice decides nothing
-        return f"The joint ranking: {command('results', *session.group)}"
-    if display.choice is not None:
-        row = catalog.row(display.choice)
-        about = subtitle(catalog, row)
-        lines = [f"Your choice: {full_name(catalog, row)}" + (f" ({about})" if about else "")]
-    else:
-        lines = [f"Saved. To go on: {command('resume', session)}"]
-    if session.earlier_turns:
+    lines = [] if display.done else [f"Saved. To go on: {command('resume', session)}"]
+    if session.earlier_turns:  # the last person's own choice decides nothing
         lines.append(f"The joint ranking: {command('results', *session.group)}")
     elif display.done:
+        if display.mode == "find" and display.choice is not None:
+            row = catalog.row(display.choice)
+            about = f" ({said})" if (said := subtitle(catalog, row)) else ""
+            lines.append(f"Your choice: {full_name(catalog, row)}{about}")
         lines.append(f"The whole ranking: {command('results', session)}")
     return "\n".join(lines)

@@ -18,7 +18,7 @@ from catalog.text import plain
 from engine.sessions.results import ResultRow, Results, Shortlisted
 from tui.commands.catalog_output import utf8_stdout
 from tui.commands.output import print_json, print_table
-from tui.phrases.items import listed, title, value
+from tui.phrases.items import full_name, listed, title, value
 
 _GLUE = "\N{NO-BREAK SPACE}"
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]")
@@ -39,7 +39,13 @@ def print_results(catalog: Catalog, results: Results, form: str) -> None:
 def _print_table(catalog: Catalog, results: Results) -> None:
     headers = ["Rank", "Name", "", *_fact_headers(catalog, results), "Why"]
     rows = [
-        [r.rank, r.name, _part(r), *_facts(catalog, results, r), f"{r.reason} {r.link or ''}"]
+        [
+            r.rank,
+            _name(catalog, r),
+            _part(r),
+            *_facts(catalog, results, r),
+            f"{r.reason} {r.link or ''}",
+        ]
         for r in results.ranking
     ]
     print_table(headers, rows, _title(catalog, results), results.credit)
@@ -52,7 +58,7 @@ def _print_list(catalog: Catalog, results: Results) -> None:
     click.secho(plain(_title(catalog, results)), bold=True)
     for result in results.ranking:
         rank = str(result.rank or "-").rjust(len(indent) - 2)
-        name = click.style(plain(result.name), bold=True)
+        name = click.style(plain(_name(catalog, result)), bold=True)
         click.echo(f"\n{rank}  {name}  {click.style(_part(result), fg='green')}")
         facts = zip(headers, _facts(catalog, results, result), strict=True)
         said = (plain(f"{header}: {fact}").replace(" ", _GLUE) for header, fact in facts if fact)
@@ -77,7 +83,7 @@ def _write_markdown(out: IO[str], catalog: Catalog, results: Results) -> None:
     out.write(f"| ---: |{' --- |' * (len(headers) - 1)}\n")
     for r in results.ranking:
         part = "yes" if r.chosen else _part(r)
-        out.write(line([r.rank, r.name, part, *_facts(catalog, results, r), r.reason]))
+        out.write(line([r.rank, _name(catalog, r), part, *_facts(catalog, results, r), r.reason]))
         link = f"<{quote(r.link, safe='%/:?#=&+,;@!~')}>" if r.link else ""
         out.write(f" {link} |\n" if has_links else "\n")
     if results.credit:
@@ -130,6 +136,10 @@ def _facts(catalog: Catalog, results: Results, result: ResultRow) -> list[object
     """Each person's place, then the columns that matter."""
     row, places = catalog.rows[result.id], result.places if len(result.places) > 1 else ()
     return [*places, *(value(catalog.columns[name], row) for name in results.columns)]
+
+
+def _name(catalog: Catalog, result: ResultRow) -> str:
+    return full_name(catalog, catalog.rows[result.id])
 
 
 def _part(result: ResultRow) -> str:

@@ -62,7 +62,7 @@ def _records(session: Session, rows: Sequence[int]) -> list[str]:
 def _against(catalog: Catalog, row: int, first: int, trade_off: TradeOff) -> str:
     labels = ("Gains", "Loses", "Differs")
     said = [
-        f"{label}: {', '.join(captions.trade_off(catalog, row, first, features[:_MOST_PHRASES]))}."
+        f"{label}: {'; '.join(captions.trade_off(catalog, row, first, features[:_MOST_PHRASES]))}."
         for label, features in zip(labels, trade_off, strict=True)
         if features
     ]

@@ -51,7 +51,7 @@ def telling(catalog: Catalog, rows: Sequence[int]) -> list[Column]:
 
 
 def is_alike(column: Column, rows: Sequence[int]) -> bool:
-    return len(rows) > 1 and all(column.cells[row] == column.cells[rows[0]] for row in rows)
+    return len(rows) > 1 and all(column.is_same(row, rows[0]) for row in rows)
 
 
 def _interest(column: Column, rows: Sequence[int], directed: bool) -> float:

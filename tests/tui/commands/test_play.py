@@ -1,7 +1,8 @@
 import pytest
 from click.shell_completion import ShellComplete
 
-from engine.workspace.sessions import next_turn, resume_session
+from engine.sessions.log import Options
+from engine.workspace.sessions import next_turn, resume_session, start_session
 from tui.commands import play
 from tui.commands.main import cli
 
@@ -86,3 +87,9 @@ def test_after_a_joint_ranking_nobodys_own_choice_has_the_last_word(pickwise, op
     assert (
         play._farewell(workspace, bob) == f"The joint ranking: pickwise results {ann.id} {bob.id}"
     )
+
+
+def test_a_finished_ranking_parts_on_the_ranking(workspace, whisky):
+    session = start_session(workspace, whisky, Options(mode="compare"))
+    session.accept(session.display.shown[0])
+    assert play._farewell(workspace, session) == f"The whole ranking: pickwise results {session.id}"

@@ -108,3 +108,18 @@ def test_the_largest_numbers_overflow_nothing(pickwise, workspace, tmp_path):
     session.pick(session.display.shown[0])
     ranking = json.loads(pickwise("results", "--json").out)["ranking"]
     assert {result["features"]["price"] for result in ranking} == {1e308, -1e308, 3, 1.7e308, 5}
+
+
+def test_the_order_of_tags_is_no_difference(pickwise, workspace, make_catalog):
+    catalog = make_catalog(kind=("tags", [["inn", "brewery"], ["brewery", "inn"], ["walk"]]))
+    start_session(workspace, catalog, Options(seed=1)).accept("a")
+    reasons = {
+        r["id"]: r["reason"] for r in json.loads(pickwise("results", "--json").out)["ranking"]
+    }
+    assert reasons["b"].startswith("The same as the first")
+
+
+@pytest.mark.parametrize("form", ["table", "markdown"])
+def test_items_of_one_name_are_told_apart(pickwise, session, form):
+    out = pickwise("results", "--format", form).out
+    assert "Slim (id b)" in out and "Slim (id c)" in out

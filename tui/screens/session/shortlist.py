@@ -11,7 +11,7 @@ from textual.widgets import DataTable
 from catalog.kinds.column import Column
 from catalog.model import Catalog
 from engine.sessions.concerns import Concerns
-from engine.sessions.shortlist import Shortlisted
+from engine.sessions.shortlist import ShortlistEntry
 from tui.phrases.captions import trade_off
 from tui.phrases.items import capital, full_name, title, value
 from tui.screens.details import Details
@@ -46,7 +46,7 @@ class Shortlist(Dialog[int]):
     """
 
     def __init__(
-        self, catalog: Catalog, entries: Sequence[Shortlisted], columns: Sequence[Column]
+        self, catalog: Catalog, entries: Sequence[ShortlistEntry], columns: Sequence[Column]
     ) -> None:
         """`columns` come most important first."""
         super().__init__("Shortlist: ✓ better, ✗ worse")
@@ -103,17 +103,17 @@ class Shortlist(Dialog[int]):
             texts = map(Text, map("\n".join, lines), styles)
             self._table.add_row(*texts, height=max(map(len, lines)))
 
-    def _role(self, entry: Shortlisted) -> tuple[str, Ink]:
+    def _role(self, entry: ShortlistEntry) -> tuple[str, Ink]:
         role = _ROLES.get(entry.role, entry.role)
         if entry.rank is None:
             role += ", outside your limits"
         return f"⚑ {role}" if entry.bookmarked else role, "accent"
 
-    def _said(self, entry: Shortlisted, features: Sequence[str]) -> str:
+    def _said(self, entry: ShortlistEntry, features: Sequence[str]) -> str:
         said = trade_off(self._catalog, entry.row, self._rows[0], features[:_MOST_SAID])
         return capital("; ".join(said))
 
-    def _cell(self, column: Column, entry: Shortlisted) -> tuple[str, Ink]:
+    def _cell(self, column: Column, entry: ShortlistEntry) -> tuple[str, Ink]:
         text, (gains, losses, others) = value(column, entry.row) or "–", entry.trade_off
         if entry is not self._entries[0] and is_alike(column, [entry.row, self._rows[0]]):
             return "same", "muted"
