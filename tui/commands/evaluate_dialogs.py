@@ -72,7 +72,7 @@ def dialogs(
       pickwise evaluate dialogs whisky -e efficiency -n 60
     """
     from engine.lab.evaluation.dialogs.experiments import Experiments
-    from tui.findings import charts_of, print_finding, print_settings
+    from tui.commands.evaluate_output import charts_of, print_finding, print_settings
 
     opened = open_workspace(create=False).catalogs.open(catalog)
     runner = Experiments(opened, DialogSettings(**chosen), progress_bar, workers)

@@ -66,7 +66,7 @@ def regret(
     Regret is 0 for the person's best item and 1 for a blind choice. NAMES are separated by commas.
     """
     from engine.lab.evaluation.regret import evaluate_regret
-    from tui.findings import print_regret, regret_charts
+    from tui.commands.evaluate_output import print_regret, regret_charts
 
     workspace = open_workspace(create=False)
     opened, settings = workspace.catalogs.open(catalog), RegretSettings(**chosen)
@@ -107,7 +107,7 @@ def choices(catalog: str, workers: int | None, as_json: bool, **chosen: Any) -> 
     The catalog needs a survey, from `pickwise ratings add`.
     """
     from engine.lab.evaluation.choices import evaluate_choices
-    from tui.findings import print_choices
+    from tui.commands.evaluate_output import print_choices
 
     workspace = open_workspace(create=False)
     opened, settings = workspace.catalogs.open(catalog), ChoiceSettings(**chosen)

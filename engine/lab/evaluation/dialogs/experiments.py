@@ -47,7 +47,7 @@ Finding = Comparison | Trace | Refocusing | dict[str, Calibration]
 
 
 @dataclass(frozen=True)
-class _Group:
+class _Matchup:
     trials: Sequence[Trial]  # one for each strategy
     queries: Sequence[int]
 
@@ -92,13 +92,15 @@ class Experiments:
     def noise(self, third: str = "moderate") -> Comparison:
         trials, queries = self._trials("mlt"), self._thirds[third]
         groups = {
-            f"{n:.0%}": _Group([replace(t, noise=n) for t in trials], queries) for n in NOISES
+            f"{n:.0%}": _Matchup([replace(t, noise=n) for t in trials], queries) for n in NOISES
         }
         return self._compare("Preference noise", "mlt", groups)
 
     def stopping(self) -> Comparison:
         groups = {
-            f"{e:.0%}": _Group([replace(t, enough=e) for t in self._trials("mlt")], self._moderate)
+            f"{e:.0%}": _Matchup(
+                [replace(t, enough=e) for t in self._trials("mlt")], self._moderate
+            )
             for e in THRESHOLDS
         }
         return self._compare("Stopping early", "mlt", groups)
@@ -124,7 +126,7 @@ class Experiments:
     def trace(self) -> Trace:
         """The dialog of median difficulty, so that it is typical and not chosen for its looks."""
         query, trials = self._moderate[len(self._moderate) // 2], self._trials("mlt")
-        self._play("Trace", [_Group(trials, [query])])
+        self._play("Trace", [_Matchup(trials, [query])])
         name = self.catalog.names[self._queries[query].target]
         return Trace(name, {t.label: self._outcomes[t, query].trace for t in trials})
 
@@ -143,15 +145,15 @@ class Experiments:
         listed = (*self.settings.strategies, self.settings.baseline or usual_baseline, *needed)
         return [Trial(strategy) for strategy in dict.fromkeys(listed) if strategy]
 
-    def _by_person(self, trials: Sequence[Trial]) -> dict[str, _Group]:
+    def _by_person(self, trials: Sequence[Trial]) -> dict[str, _Matchup]:
         return {
-            name: _Group([replace(trial, person=name) for trial in trials], self._all)
+            name: _Matchup([replace(trial, person=name) for trial in trials], self._all)
             for name in self.settings.people or PEOPLE
         }
 
     @cached_property
     def _thirds(self) -> dict[str, list[int]]:
-        self._play("Grading the queries", [_Group([Trial("mlt")], self._all)])
+        self._play("Grading the queries", [_Matchup([Trial("mlt")], self._all)])
         order = np.argsort([self._outcomes[Trial("mlt"), q].cycles for q in self._all], stable=True)
         return {n: part.tolist() for n, part in zip(THIRDS, np.array_split(order, 3), strict=True)}
 
@@ -159,11 +161,13 @@ class Experiments:
     def _moderate(self) -> list[int]:
         return self._thirds["moderate"]
 
-    def _by_difficulty(self, trials: Sequence[Trial]) -> dict[str, _Group]:
-        thirds = {name: _Group(trials, queries) for name, queries in self._thirds.items()}
-        return thirds | {"all": _Group(trials, self._all)}
+    def _by_difficulty(self, trials: Sequence[Trial]) -> dict[str, _Matchup]:
+        thirds = {name: _Matchup(trials, queries) for name, queries in self._thirds.items()}
+        return thirds | {"all": _Matchup(trials, self._all)}
 
-    def _compare(self, label: str, usual_baseline: str, groups: Mapping[str, _Group]) -> Comparison:
+    def _compare(
+        self, label: str, usual_baseline: str, groups: Mapping[str, _Matchup]
+    ) -> Comparison:
         baseline = Trial(self.settings.baseline or usual_baseline).label
         self._play(label, groups.values())
         table = {}
@@ -175,7 +179,7 @@ class Experiments:
             }
         return Comparison(baseline, table)
 
-    def _play(self, label: str, groups: Iterable[_Group]) -> None:
+    def _play(self, label: str, groups: Iterable[_Matchup]) -> None:
         wanted = dict.fromkeys((t, q) for g in groups for q in g.queries for t in g.trials)
         new = [key for key in wanted if key not in self._outcomes]
         outcomes = self._map(label, play, [(trial, self._queries[q]) for trial, q in new])
