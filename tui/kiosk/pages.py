@@ -160,7 +160,8 @@ class Brief(Static):
         self.display = bool(text)
 
     def on_resize(self) -> None:
-        lines = [cut for line in Content(self._text).split() for cut in line.wrap(self.size.width)]
+        width = max(self.size.width, 1)
+        lines = [cut for line in Content(self._text).split() for cut in line.wrap(width)]
         most = max(min(self.app.size.height // 7, 6), 2)
         if len(lines) > most:
             lines[most - 1 :] = [Content.assemble("… ", inked("i", "key"), " ", tr("read all"))]
@@ -217,7 +218,7 @@ class NoticePage(FramedPage):
 
     def on_resize(self) -> None:
         """The text takes the room that it needs, and scrolls if the buttons leave it less."""
-        width = min(self.size.width - 4, 76)
+        width = max(min(self.size.width - 4, 76), 1)
         lines = Content(self.heading.text).split(allow_blank=True)
         self._scroller.styles.max_height = sum(len(line.wrap(width)) or 1 for line in lines)
 

@@ -254,3 +254,12 @@ async def test_a_crossover_with_choices_and_text_until_its_target(study, workspa
     _, person = participants(workspace)
     assert answers(person)["background"]["sources"] == ["Reviews", "Price"]
     assert answers(person)["closing"]["comments"] == ["[b]i11é"]
+
+
+async def test_a_window_too_small_to_use_ends_no_visit(study):
+    async with study() as visitor:
+        for key in ("enter", "y", "enter", "1"):
+            await visitor.press(key)
+            for width in (1, 4, 7, 8, 12, 80):
+                await visitor.pilot.resize_terminal(width, 24)
+        assert "Step 3" in visitor.text
