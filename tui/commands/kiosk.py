@@ -34,13 +34,7 @@ _WALK_UP_IDLE, _STUDY_IDLE = 90, 240  # seconds
 )
 @click.option("--only", multiple=True, metavar="LIMIT", help="A hard limit, such as 'age<=15'.")
 @click.option("--goal", metavar="NAME", help="One of the catalog's occasions, such as rainy-day.")
-@click.option(
-    "--no-learn",
-    "learn",
-    flag_value=False,
-    default=True,
-    help="Store sessions, but let none teach the crowd.",
-)
+@click.option("--no-learn", is_flag=True, help="Store sessions, but let none teach the crowd.")
 @click.option(
     "--idle",
     type=click.IntRange(2, 86_400),
@@ -101,7 +95,7 @@ def _choose_pin(path: Path) -> None:
     click.echo("The PIN is set. In the kiosk, ctrl+q asks for it.")
 
 
-def _walk_up_host(catalog: str, strategy: str, **given: Any) -> "Host":
+def _walk_up_host(catalog: str, strategy: str, no_learn: bool, **given: Any) -> "Host":
     from msgspec.structs import replace
 
     from engine.sessions.log import Options
@@ -109,7 +103,8 @@ def _walk_up_host(catalog: str, strategy: str, **given: Any) -> "Host":
     from engine.strategies import load_strategy
     from tui.kiosk.walk_up import WalkUp
 
-    workspace, options = open_workspace(), Options(strategy=load_strategy(strategy), **given)
+    workspace = open_workspace()
+    options = Options(strategy=load_strategy(strategy), learn=not no_learn, **given)
     opened = workspace.catalogs.open(catalog)
     tidy = checked(opened, options)  # it draws a seed too, which visitors must not share
     eligible_items(opened, tidy)
@@ -126,7 +121,7 @@ def _study_host(path: Path, walk_up: dict[str, Any]) -> "Host":
 
     for name in walk_up:
         if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
-            settled = "crowd" if name == "learn" else name
+            settled = "crowd" if name == "no_learn" else name
             raise UserError(f"A study's file settles its {settled}. Leave that option out.")
     workspace = open_workspace()
     loaded = load_study(workspace, path)
