@@ -15,7 +15,8 @@ def test_the_wheel_runs_outside_the_checkout_with_its_data_and_styles(tmp_path, 
         wheel.extractall(site := tmp_path / "site")
     home = tmp_path / "home"
     variables = {"PYTHONPATH": str(site), "HOME": str(home), "PATH": os.environ["PATH"]}
-    for arguments in ("demo gift --frames frames", "study init lab.toml", "export tidy"):
+    study = ("study init lab.toml", "study simulate lab.toml --participants 2", "export tidy")
+    for arguments in ("demo gift --frames frames", *study):
         command = [sys.executable, "-m", "tui", *arguments.split()]
         subprocess.run(command, cwd=tmp_path, env=variables, check=True, capture_output=True)
     assert "Pickwise" in (tmp_path / "frames" / "frame-001.svg").read_text("utf-8")

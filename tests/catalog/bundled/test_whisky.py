@@ -103,7 +103,7 @@ def test_availability_is_a_limit_and_a_lean_but_is_not_compared():
     whisky = load_bundled("whisky")
     bottles = [whisky.row(item) for item in ("ardbeg-10", "springbank-21", "ardbeg-galileo")]
     assert list(allowed(whisky, ["availability=on sale"])[bottles]) == [True, False, False]
-    assert list(suitability(whisky, {})[bottles]) == [1, 0, -1]
+    assert list(suitability(whisky, {})[bottles]) == [0.5, 0, -0.5]
     assert whisky.spec.features["availability"].weight == 0
 
 
