@@ -70,7 +70,7 @@ class _Displays:
         if posterior.hunt:
             chances = (posterior.hunt.chances + 1e-12) * turn.available
             self.prize = self.config.hit_prize * hunting * chances[candidates] / chances.sum()
-        self.pull = 1 - hunting * (1 - self.config.hunter_pull)
+        self.pull = max((1 - hunting) ** 2, self.config.hunter_pull)
         self.distances = 1 - between(posterior.setting.catalog, rows, candidates)
 
     def refined(self) -> list[int]:

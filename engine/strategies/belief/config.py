@@ -20,7 +20,7 @@ class BeliefConfig:
     """The share of answers that are slips of the hand."""
     hunt_odds: float = 0.15
     """The opening odds that a person has one item in mind, and not a taste."""
-    wish_hunt_odds: float = 200.0
+    wish_hunt_odds: float = 500.0
     """What naming a value or an item multiplies those odds by."""
     account_switch: float = 0.005
     """The chance, at each answer, that the person changes account. So neither is ever ruled out."""
@@ -48,23 +48,25 @@ class BeliefConfig:
     # The taste
     outlooks: int = 64
     """How many priors it weighs: three buyers to each fan."""
-    lead_importance: float = 2.3
+    lead_importance: float = 2.0
     """How much a price or a score usually matters, beside a feature with no better end."""
     directed_importance: float = 1.5
     """The same for any other feature with a better end."""
-    category_importance: float = 1.5
+    category_importance: float = 1.35
     """And for a category: the spread of its values' worths."""
     direction_doubt: float = 0.55
     """The spread of a slope in the usual direction, as a share of its mean."""
-    contrary_share: float = 0.1
+    contrary_share: float = 0.2
     """The chance that a buyer has no usual direction for a feature."""
-    peak: float = 0.25
+    overturning_slope: float = 0.15
+    """How far a slope must go against the usual direction for that to fall."""
+    peak: float = 0.4
     """How much a liking for the middle of a range matters, beside its slope."""
     shared_words: float = 0.6
     """How much the words that a category's values share matter, beside the values."""
-    buyer_noise: Span = (0.15, 1.1)
+    buyer_noise: Span = (0.3, 1.0)
     """The range of noise in a buyer's comparison."""
-    buyer_quirk: Span = (0.01, 0.2)
+    buyer_quirk: Span = (0.005, 0.1)
     """The range of the share of a buyer's taste that no feature explains."""
     fan_noise: Span = (0.05, 0.3)
     """As for buyers."""
@@ -72,7 +74,7 @@ class BeliefConfig:
     """As for buyers."""
     fan_share: float = 0.5
     """The opening share of fans."""
-    fan_share_with_directions: float = 0.2
+    fan_share_with_directions: float = 0.12
     """The same where some feature, such as a price, has a better end."""
     fan_share_with_score: float = 0.92
     """And where one is a score, which is how lists of films, books and bottles come."""
@@ -102,7 +104,7 @@ class BeliefConfig:
     """How far apart two items may be that are called equal."""
 
     # The crowd
-    most_followers: float = 0.95
+    most_followers: float = 0.97
     """The opening share of people who are like a large crowd that agrees."""
     deference_doubt: float = 0.2
     """How much they differ in following it."""
@@ -110,11 +112,11 @@ class BeliefConfig:
     # What to show
     people: int = 512
     """People drawn from the taste, a multiple of 16."""
-    contenders: int = 256
+    contenders: int = 320
     """The most promising items, among which each of them has a best one."""
-    optimism: float = 2.0
+    optimism: float = 3.0
     """An item's promise is its expected utility, plus this many standard deviations."""
-    likeliest_cards: int = 24
+    likeliest_cards: int = 36
     """Candidates for new cards from the top of the posterior."""
     sampled_cards: int = 16
     """And from all over the rest."""
@@ -122,13 +124,13 @@ class BeliefConfig:
     """What showing a hunter their very item is worth, in nats."""
     regret_price: float = 100.0
     """What a regret of 1, for the best of the cards, costs in nats."""
-    refocus_reach: float = 1.3
+    refocus_reach: float = 1.35
     """Refocusing aims at cards this many times as far apart as refining would show."""
-    refocus_pull: float = 3.0
+    refocus_pull: float = 10.0
     """What falling wholly short of that costs, in nats."""
-    refine_pull: float = 0.3
+    refine_pull: float = 1.0
     """What a card's distance from the pick costs when refining, in nats for the usual distance."""
-    hunter_pull: float = 0.15
+    hunter_pull: float = 0.055
     """The share of those two pulls that a hunter feels, to whom a wasted card costs a cycle."""
     fame_pull: float = 12.0
     """The log odds of the best known item against the least known, for the first cards."""
@@ -136,9 +138,9 @@ class BeliefConfig:
     """Compare mode turns to ordering the rest when no pair would cut the regret by this much."""
 
     # What to claim
-    most_claimed_hunting: float = 0.7
+    most_claimed_hunting: float = 0.6
     """The hunt's greatest share in a claim: a noisy person can look like a hunter."""
-    clearly_better: float = 0.15
+    clearly_better: float = 0.2
     """The gap in regret at which an unseen item is clearly better."""
     likely: float = 0.7
     """The chance that none is, from which the person is told that they can stop."""

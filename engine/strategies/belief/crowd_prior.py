@@ -66,7 +66,7 @@ def fit_crowd_prior(catalog: Catalog, opinions: Opinions) -> Model:
     patterned = float(factors.var(axis=0).sum() + shifts.var(axis=1).max(initial=0))
     # Choosers are believed before raters as far as the features explain their choices.
     explained = float(choosers.expected.var() + choosers.factors.var(axis=0).sum())
-    choosing = (choosers.careful / (people + _FEW_PEOPLE)) ** 2 * explained / (explained + 2)
+    choosing = choosers.careful / (people + _FEW_PEOPLE) * explained / (explained + 1)
     arrays = {
         "quality": foresight * quality,
         "doubt": doubt[votes.item].mean(),

@@ -14,10 +14,11 @@ from engine.strategies.belief.posterior import Posterior
 from engine.strategies.protocol import Insight, Leaning
 
 _CONSIDERED = 1500
+_RUNNERS_UP = 24
 _CLEAR_SHIFT = 0.17  # this many percentiles, or twice as much in a value's share
 _SLIGHT_WEIGHT = 0.5  # of a feature's usual share of attention
 _FEWEST_PICKS = 3  # before a priority is named
-_CLEAR_LEAD = 0.55  # the chance that it comes first
+_CLEAR_LEAD = 0.65  # the chance that it comes first
 _CLEAR_GAIN = 0.05  # the utility that the answers put on a leaning
 
 
@@ -28,7 +29,7 @@ def insight(
     favourite: int,
     unseen: Mask,
 ) -> Insight:
-    """Claims rest on `answered`, the posterior without the hints."""
+    """The confidence rests on `answered`, the posterior without the hints."""
     setting = posterior.setting
     said = told([*setting.past, *evidence])
     picks = sum(isinstance(piece, Choice) for piece in said)
@@ -44,7 +45,7 @@ def insight(
         favourite=favourite,
         confidence=confidence,
         settled=confidence >= posterior.config.sure,
-        good_enough=not unseen[favourite] and _is_good_enough(answered, favourite, unseen),
+        good_enough=not unseen[favourite] and _is_good_enough(posterior, favourite, unseen),
         priorities=tuple(priorities),
     )
 
@@ -70,16 +71,21 @@ def _confidence(posterior: Posterior, favourite: int) -> float:
 
 def _is_good_enough(posterior: Posterior, favourite: int, unseen: Mask) -> bool:
     config, rng = posterior.config, np.random.default_rng(0)
+    if not unseen.any():
+        return True
     people = posterior.draw(
         config.people, _claimed_hunting(posterior), posterior.setting.eligible, rng
     )
-    regret = people.regret(people.appeal(np.array([favourite]))[0])
-    # Regret is against all items, so this errs on the side of going on.
-    return bool(not unseen.any() or np.mean(regret <= config.clearly_better) >= config.likely)
+    rows = np.flatnonzero(unseen)
+    rows = rows[largest(posterior.chances[rows], _RUNNERS_UP)]
+    own, *others = people.regret(people.appeal(np.r_[favourite, rows]))
+    # Where a person's best item was seen, the likeliest of the rest stand for all the unseen.
+    best_unseen = np.where(unseen[people.favourites], 0, np.min([own, *others], axis=0))
+    return bool(np.mean(own - best_unseen <= config.clearly_better) >= config.likely)
 
 
 def _priorities(posterior: Posterior) -> list[str]:
-    """The one or two features that more likely than not matter most, in that order."""
+    """The one or two features that very likely matter most, in that order."""
     columns = posterior.setting.catalog.compared
     if len(columns) < 2 or posterior.cautious_hunting > 0.5:
         return []

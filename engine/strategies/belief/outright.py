@@ -28,14 +28,13 @@ class Outright:
         if posterior.still_hunting(unseen) > posterior.config.sure:
             return cls(posterior, [])
         signs, slopes = directions(catalog), _slopes_with_the_crowds(taste)
-        moved = slopes - taste.opening_slopes
         standing = [
             column.name
             for at, column in enumerate(catalog.compared)
             if column.name in signs
             and column.name not in wished
-            and max(signs[column.name] * s[taste.basis.slope_of(at)].sum() for s in (slopes, moved))
-            >= 0
+            and -signs[column.name] * slopes[taste.basis.slope_of(at)].sum()
+            < posterior.config.overturning_slope
         ]
         return cls(posterior, standing)
 

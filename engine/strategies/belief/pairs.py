@@ -50,6 +50,7 @@ def about_the_order(
     # Only items that were met can be in a settled pair, so an open one lies within this reach.
     reach = _LONG_LIST + width + len(order.place) + 2 * len(turn.asked)
     ranked = ranked[largest(order.honoured(taste.liking)[ranked], reach)]
+    ranked = ranked[np.argsort(np.isin(ranked, outright.pairs(ranked)[1]), kind="stable")]
     for start in range(0, len(ranked) - 1, width // 2):
         rows = ranked[start : start + width]
         if (is_open := ~(order.decided(rows) | _known(rows, turn, outright))).any():

@@ -62,7 +62,7 @@ class Belief(Strategy):
         posterior = self._posterior(evidence)
         eligible = posterior.setting.eligible
         favourite = int(np.argmax(np.where(eligible, self.scores(evidence), -np.inf)))
-        # A wish may describe a near miss, which then keeps winning. So only answers back a claim.
+        # A wish may describe a near miss, which then keeps winning. So only answers make it sure.
         answered = self._posterior(evidence, hinted=False)
         return learned.insight(posterior, answered, evidence, favourite, self._unseen(evidence))
 

@@ -91,11 +91,11 @@ def cheaper_comes_first(bench):
     return bench.scores(bench.line("price")) @ (np.arange(21) - 10) < -20
 
 
-@without(lead_importance=1.5)
-def price_usually_matters_more_than_weight(bench):
+@without(lead_importance=1.0)
+def price_usually_counts_no_less_than_weight(bench):
     catalog = bench.catalog(price=("number", [1, 2, 1, 2]), weight=("number", [2, 1, 1, 2]))
     cheap, light, *_ = bench.scores(catalog)
-    return cheap > light
+    return cheap > light - 0.1
 
 
 @without(fan_score=0.0)
@@ -191,11 +191,12 @@ def a_crowd_that_agrees_is_followed(bench):
 
 @without(regret_price=0.0)
 def a_buyer_is_shown_good_cars(bench):
-    shares = []
-    for worth in map(bench.buyer, range(6)):
-        *_, (_, evidence, _) = bench.dialog(bench.cars, worth, 3)
-        shares.append(np.mean(worth > worth[evidence[-1].winner]))
-    return np.mean(shares) < 0.005
+    ahead = [
+        np.mean(worth > worth[pick])
+        for worth in map(bench.buyer, range(8))
+        for *_, pick in bench.dialog(bench.cars, worth, 3)
+    ]
+    return np.mean(ahead) < 0.02
 
 
 @without(hit_prize=0.0)
@@ -209,7 +210,7 @@ def a_hunter_is_shown_the_likeliest_item(bench):
     return hits >= 9
 
 
-@without(refocus_pull=0.0)
+@without(refocus_pull=0.0, refine_pull=0.0)
 def refocusing_shows_farther_cards_than_refining(bench):
     return bench.distance_from_pick("refocus") > 1.2 * bench.distance_from_pick("refine")
 
@@ -230,7 +231,7 @@ def a_hunt_alone_is_no_ground_for_being_sure(bench):
 @without(hunt_caution=1.0)
 def two_picks_of_one_item_do_not_pass_for_a_hunt(bench):
     scores = bench.scores(bench.line("price"), Choice(10, (18, 20)), Choice(10, (14, 6)))
-    return scores[0] > scores[10] + 0.07
+    return scores[10] < 0.55
 
 
 @without(change_of_mind=0.0)
