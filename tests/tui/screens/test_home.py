@@ -294,7 +294,7 @@ async def test_a_window_too_small_to_use_can_grow_again(home, size):
     ("rows", "said", "unsaid"),
     [
         ("name\tsize\nA\t1,500\nB\t2,250\nC\t3,125", "1,500 is 1500", "--"),
-        ("name,released\nA,01/02/2020\nB,03/04/2021\nC,05/06/2022", "can't be told", "--"),
+        ("name,released\nA,01/02/2020\nB,03/04/2021\nC,05/06/2022", "settle it", "--"),
         ("name;price\nCaffè;1\nTiramisù;2\nPizza;3", "With `pickwise catalog add`: If", ". If"),
     ],
 )
@@ -307,3 +307,12 @@ async def test_the_preview_asks_for_no_flag_that_it_cannot_take(
         await player.settle()
         await player.press("down")
         assert said in player.text and unsaid not in player.text
+
+
+async def test_a_correction_leaves_the_previews_columns_wide_enough(home, workspace, tmp_path):
+    (path := tmp_path / "shop.csv").write_text("name,colour,price\nA,red,1\nB,blue,2\nC,red,3")
+    async with home() as player:
+        player.app.push_screen(Preview(workspace.catalogs, path))
+        await player.settle()
+        await player.press("down", "down", "c", *"higher", "enter")
+        assert "higher" in player.text and "category" in player.text and "red, blue" in player.text

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -144,7 +145,8 @@ class Preview(Dialog[Catalog]):
         return self._imported.readings[self._table.cursor_row]
 
     def _about_current(self) -> str:
-        return f"{self._current.column}: {_without_flags(self._current.detail)}"
+        detail = _ADVICE_ON_A_FLAG.sub("Press c to settle it.", self._current.detail)
+        return f"{self._current.column}: {detail}"
 
     def _small_print(self) -> list[str]:
         assert self._imported is not None
@@ -203,16 +205,17 @@ class Preview(Dialog[Catalog]):
         count = items(imported.catalog, len(imported.catalog))
         self._status.update(inked(f"{count}, understood like this:", "strong"))
         self._notes.update(inked("\n".join(self._small_print()), "note"))
-        table.clear(columns=True).add_columns("Column", "Read as", "Better", "Values")
         room = min(self.app.size.width // 3, _LONGEST_HEADER)
-        for line in imported.readings:
+        rows = [
+            (clip(line.column, room), line.role, line.better_end, _without_flags(line.detail))
+            for line in imported.readings
+        ]
+        table.clear(columns=True)
+        # Textual measures columns after it has drawn them, and may keep that drawing.
+        for cells in zip(("Column", "Read as", "Better", "Values"), *rows, strict=True):
+            table.add_column(cells[0], width=max(map(cell_len, cells)))
+        for line, cells in zip(imported.readings, rows, strict=True):
             style = "dim" if line.role == "left out" else ""
-            cells = (
-                clip(line.column, room),
-                line.role,
-                line.better_end,
-                _without_flags(line.detail),
-            )
             table.add_row(*(Text(plain(cell), style) for cell in cells))
         table.move_cursor(row=row)
         self.on_resize()
