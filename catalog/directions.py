@@ -66,7 +66,7 @@ _PERK = _words(
     " in_stock available recommended award* verified"
 )
 _NEWNESS = _words("year released release built baujahr erstzulassung anno annee ano")
-_KEEPS = _words("vintage jahrgang annata wine grape whisk* abv author director artist")
+_AGES_WELL = _words("vintage jahrgang annata wine grape whisk* abv author director artist")
 
 
 def directions(catalog: Catalog) -> dict[str, int]:
@@ -83,7 +83,7 @@ def roles(catalog: Catalog) -> dict[str, tuple[Role, int]]:
         if isinstance(column, Ordered | Flag)
     }
     for_sale = ("price", -1) in guesses.values()
-    ages_badly = for_sale and not any(map(_KEEPS.search, headers.values()))
+    ages_badly = for_sale and not any(map(_AGES_WELL.search, headers.values()))
     found: dict[str, tuple[Role, int]] = {}
     for name, guess in guesses.items():
         column, header = catalog.columns[name], headers[name]

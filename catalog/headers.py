@@ -7,7 +7,7 @@ from functools import lru_cache
 from catalog.text import folded
 from catalog.units import is_unit
 
-_JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_CAMEL_CASE_GAPS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _BRACKETED = re.compile(r"(.+?) ?[(\[](?:in )?([^()\[\]]{1,16})[)\]]")
 _RATE = re.compile(r"(.+?) (?:in )?([^\s/]+ ?/ ?[\d ]*[^\s/]+)")
 _LONGEST = 200
@@ -19,7 +19,7 @@ def words(header: str) -> tuple[str, ...]:
     >>> words("placeID"), words("PRODUCT_SKU_NO")
     (('place', 'id'), ('product', 'sku', 'no'))
     """
-    return tuple(folded(_JOINTS.sub(" ", header[:_LONGEST])).split())
+    return tuple(folded(_CAMEL_CASE_GAPS.sub(" ", header[:_LONGEST])).split())
 
 
 class Hint:
@@ -180,7 +180,9 @@ def _parts(header: str) -> list[str]:
     """Its words, with a unit such as mAh left whole."""
     pieces = re.sub(r"_|(?<=[a-z])\.(?=[a-z])", " ", header).split()
     return [
-        p for piece in pieces for p in ([piece] if is_unit(piece) else _JOINTS.split(piece))
+        p
+        for piece in pieces
+        for p in ([piece] if is_unit(piece) else _CAMEL_CASE_GAPS.split(piece))
     ] or [header]
 
 

@@ -53,7 +53,7 @@ _BOOKKEEPING = headers.Hint(
 )
 _MOSTLY = 0.7
 _TOP_SCORE = 10
-_FEW = 0.5  # a variety below which codes stand for groups, not for items
+_GROUP_VARIETY = 0.5  # a variety below which codes stand for groups, not for items
 
 
 def is_row_number(values: Values, is_first: bool) -> bool:
@@ -99,7 +99,7 @@ def why_not_compared(values: Values) -> str:
     contact = headers.CONTACT.ends(header) or (
         headers.CONTACT.within(header) and headers.CODE.ends(header)
     )
-    if contact and (has_digits or values.variety > _FEW):
+    if contact and (has_digits or values.variety > _GROUP_VARIETY):
         return "addresses or phone numbers"
     if headers.MOMENT.within(header) and values.share(_SERIAL_DATE.fullmatch) >= _MOSTLY:
         return "dates or times"
@@ -173,7 +173,7 @@ def _is_code(values: Values) -> bool:
         return not _GROUPING.within(header)
     if _PAPERS.ends(header) and values.share(lambda text: re.search(r"\d{5}", text)) >= 0.2:
         return True
-    if values.variety <= _FEW:
+    if values.variety <= _GROUP_VARIETY:
         return False
     if is_label(values) or (headers.CODE.ends(header) and min(lengths) > 2):
         return True

@@ -10,7 +10,7 @@ from catalog.inference.numbers import parse
 from catalog.inference.values import Values
 
 _MOSTLY = 0.6
-_MANY = 30  # names, however often each recurs
+_ENOUGH_NAMES = 30  # names, however often each recurs
 _ASIDE = headers.Hint("user file image photo sort seo alt type")  # a name, but not the item's
 
 
@@ -78,7 +78,7 @@ def _fitness_as_name(values: Values, leads: bool, has_ids: bool) -> float:
     telling = len(values.counts) / len(values.texts)
     if codes.shape(values) in ("links", "file names", "e-mail addresses"):
         return 0
-    many = len(values.counts) > _MANY
+    many = len(values.counts) > _ENOUGH_NAMES
     if headers.NAME.names(header) and (many or telling > 0.2):
         return (2 if header.lower() == "label" else 3) + telling
     if values.share(_is_worded) < _MOSTLY or values.share(lambda text: "|" in text) > 0.3:

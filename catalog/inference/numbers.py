@@ -30,7 +30,7 @@ _WITH_MARK = {  # groups of three, or India's groups of two
 _OUT_OF = re.compile(r" ?(?:/|out of) ?(?=\d+$)")
 _TWO_UNITS = re.compile(r"(\d{1,4}) ?([a-z]+|') ?(\d\d?) ?([a-z]+|\")")
 _FREE = frozenset(["free", "gratis", "gratuit", "gratuito", "kostenlos", "frei"])
-_EITHER = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+_AMBIGUOUS_NUMBER = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 _MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "bn": 1e9}
 _LONGEST = 60
 
@@ -63,7 +63,9 @@ def parse(text: str) -> Written | None:
     Written(digits='1.234,50', mark=',', power='', unit='€')
     """
     if _PLAIN.fullmatch(text):
-        return Written(text, "" if "." not in text else "?" if _EITHER.fullmatch(text) else ".")
+        return Written(
+            text, "" if "." not in text else "?" if _AMBIGUOUS_NUMBER.fullmatch(text) else "."
+        )
     if len(text) > _LONGEST:
         return None
     if not text.isascii():
@@ -80,7 +82,7 @@ def parse(text: str) -> Written | None:
     marks = [mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(digits)]
     if not marks:
         return None
-    mark = marks[0] if len(marks) == 1 else "?" if _EITHER.fullmatch(digits) else ""
+    mark = marks[0] if len(marks) == 1 else "?" if _AMBIGUOUS_NUMBER.fullmatch(digits) else ""
     if mark == "?" and found["power"]:
         mark = "." if "." in digits else ","
     unit, power = (found["after"] or "").strip(), found["power"] or ""
@@ -135,7 +137,7 @@ def is_free(text: str) -> bool:
 def unmistakable(texts: list[str]) -> list[str]:
     """Plain numbers, with a zero added where 1.234 could be read as a thousand and more."""
     if _looks_grouped({text: found for text in set(texts) if (found := parse(text))}):
-        return [text + "0" if _EITHER.fullmatch(text) else text for text in texts]
+        return [text + "0" if _AMBIGUOUS_NUMBER.fullmatch(text) else text for text in texts]
     return texts
 
 

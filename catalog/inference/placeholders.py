@@ -15,7 +15,7 @@ _YEARS = (1000, 2200)
 _RECENT_YEARS = (1850, 2050)
 
 # What can't be 0, and what can be -1.
-_SUBSTANTIAL = headers.Hint(
+_NEVER_ZERO = headers.Hint(
     "*weight *gewicht poids peso variantgrams pages seiten pagine runtime *playtime playingtime "
     "*players displacement hubraum horsepower power ps"
 )
@@ -25,7 +25,7 @@ _SIGNED = headers.Hint(
 )
 _RATING = headers.Hint("*rating ratings *bewertung valutazione valoración calificación betyg ocena")
 _SCORE = headers.Hint("*score scores stars sterne imdb metacritic voto")
-_TALLY = headers.Hint("points average baverage avg note")  # a score, if the header says no more
+_BARE_SCORE = headers.Hint("points average baverage avg note")  # if the header says no more
 _RANK = headers.Hint("*rank ranking rang")
 _PERSONAL = headers.Hint("my your own personal user meine ma mon mi mia myrating userrating")
 _OF_TASTE = headers.Hint(
@@ -72,11 +72,11 @@ def are_years(header: str, amounts: set[float]) -> bool:
 def _zero_is_none(values: Values, meanings: dict[str, float], gone: set[float]) -> bool:
     header = values.header
     label = headers.wording(header).label
-    if _SUBSTANTIAL.ends(label) or _SUBSTANTIAL.ends(header):
+    if _NEVER_ZERO.ends(label) or _NEVER_ZERO.ends(header):
         return not _SIGNED.within(header)
     if headers.COUNT.within(header) or _OF_TASTE.within(header):
         return False
-    if not (_TALLY.names(header) or any(h.within(header) for h in (_RATING, _SCORE, _RANK))):
+    if not (_BARE_SCORE.names(header) or any(h.within(header) for h in (_RATING, _SCORE, _RANK))):
         others = set(meanings.values()) - gone - {0}
         out_of_100 = len(others) > 3 and min(others) >= 75 and max(others) <= 100
         return out_of_100 and not headers.PRICE.within(header)

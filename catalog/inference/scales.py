@@ -10,7 +10,7 @@ from catalog.units import factor
 MARKS = frozenset("x✓✔☑✅√")
 _YES = "yes y true t ja j wahr oui vrai si sí sì sim vero verdadero tak sant да はい あり 是 on"
 _NO = "no n false f nein nei nej nee falsch non faux não falso nie usant нет いいえ なし 否 off"
-_TRUTHS = dict.fromkeys([*_YES.split(), *MARKS, "1", "1.0", "1,0"], True) | dict.fromkeys(
+_FLAG_WORDS = dict.fromkeys([*_YES.split(), *MARKS, "1", "1.0", "1,0"], True) | dict.fromkeys(
     [*_NO.split(), *"✗✘❌☐", "0", "0.0", "0,0"], False
 )
 
@@ -62,7 +62,7 @@ MOST_BANDS = 200
 
 
 def truth(text: str) -> bool | None:
-    return _TRUTHS.get(spelling_key(text).removesuffix("\ufe0f"))
+    return _FLAG_WORDS.get(spelling_key(text).removesuffix("\ufe0f"))
 
 
 def in_order(values: Collection[str]) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
 _SAMPLE_LINES = 200
 _HEAD = bounds.LINE_BYTES  # characters, among which the sample's lines are
 _SNIFFED = 4000  # characters
-_FEW = 0.3
+_MOST_UNSPLIT = 0.3  # the share of a table's lines that may lack its separator
 
 
 def read_delimited(content: bytes, layout: Layout) -> Table:
@@ -156,7 +156,7 @@ def _header_under(separator: str, lines: list[str]) -> Row:
     unsplit = sum(len(row) < 2 for row in body)
     if len(header) > 2 and sum(len(row) == len(header) for row in body) == len(body) - unsplit > 1:
         unsplit //= 2  # they may head sections
-    if len(header) < 2 or unsplit > _FEW * len(body) or (titled and not start.is_header):
+    if len(header) < 2 or unsplit > _MOST_UNSPLIT * len(body) or (titled and not start.is_header):
         return ()
     unspaced = re.search(rf"{re.escape(separator)}\S", lines[start.at])
     if separator == "\t" or unspaced:

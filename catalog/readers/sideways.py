@@ -19,7 +19,7 @@ _AMOUNT = re.compile(r"[~<>≈]? ?([^\w\s]?) ?-?(\d[\d.,]*) ?([^\d\s]{0,8})")
 _TICK = re.compile(r"yes|no|y|n|true|false|ja|nein|oui|non|[x✓✔✅✗✘❌]\ufe0f?", re.IGNORECASE)
 _MOST_FEATURES = 300
 _MOST_ITEMS = 100
-_CLEARLY = 0.2  # how much more alike the cells of a row must be than those of a column
+_LEAST_LEAD = 0.2  # how much more alike the cells of a row must be than those of a column
 
 
 def upright(table: Table, sideways: bool | None) -> Table:
@@ -68,7 +68,7 @@ def _looks_sideways(table: Table) -> bool:
         return gain > 0 or (gain == 0 and (worded[0] > worded[1] or "tick" in forms[0]))
     if worded[0] >= max(2, len(labels) / 3) and not worded[1]:  # rows called Price and Weight
         return gain >= 0
-    return gain >= _CLEARLY and len(labels) > 2
+    return gain >= _LEAST_LEAD and len(labels) > 2
 
 
 def _form(cell: str) -> str:

@@ -13,9 +13,9 @@ from engine.sessions.log import Action, Answer, Display
 from engine.sessions.session import Session
 from engine.toml_files import within
 
-_PATIENCE = {"find": 30, "compare": 6}  # rounds that `play` lasts unless it is told
+_USUAL_ROUNDS = {"find": 30, "compare": 6}  # rounds that `play` lasts unless it is told
 _ONE_ITEM = ("card", "item")
-_TAKES: dict[Move, tuple[str, ...]] = {
+_FIELDS_BY_MOVE: dict[Move, tuple[str, ...]] = {
     "pick": _ONE_ITEM,
     "accept": _ONE_ITEM,
     "details": _ONE_ITEM,
@@ -76,7 +76,7 @@ def rehearse(script: Script, catalog: Catalog) -> Performance:
 
 
 def _check_keys(cue: Cue) -> None:
-    allowed = ("do", "say", "seconds", *_TAKES.get(cue.do, ()))
+    allowed = ("do", "say", "seconds", *_FIELDS_BY_MOVE.get(cue.do, ()))
     for key in cue.__struct_fields__:
         if key not in allowed and getattr(cue, key) not in (None, (), {}):
             if cue.do == "say":
@@ -99,7 +99,7 @@ def _beats(cue: Cue, players: Cast) -> Iterator[Beat]:
     elif cue.do == "details":
         yield beat(cue.say, details=players.subject(cue))
     elif cue.do == "play":
-        for _ in range(cue.rounds or _PATIENCE[session.display.mode]):
+        for _ in range(cue.rounds or _USUAL_ROUNDS[session.display.mode]):
             if (answer := players.free_answer()) is None:
                 return
             yield beat(cue.say, answer)
@@ -108,7 +108,7 @@ def _beats(cue: Cue, players: Cast) -> Iterator[Beat]:
 
 
 def _answer(cue: Cue, players: Cast) -> Answer:
-    item = players.subject(cue) if "item" in _TAKES.get(cue.do, ()) else None
+    item = players.subject(cue) if "item" in _FIELDS_BY_MOVE.get(cue.do, ()) else None
     stars = cue.stars
     if cue.do == "rate" and item and stars is None and players.person:
         stars = players.person.stars(item)

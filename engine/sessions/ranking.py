@@ -10,7 +10,9 @@ from catalog.errors import UserError
 from engine.evidence import Choice, Evidence, Tie
 from engine.sessions.session import Session
 
-_MISERY = 3  # the power to which places are raised, so that one poor place outweighs good ones
+_PLACE_EXPONENT = (
+    3  # the power to which places are raised, so that one poor place outweighs good ones
+)
 
 
 class Ranked(NamedTuple):
@@ -59,7 +61,7 @@ def misery(places: Ints) -> Floats:
         (np.searchsorted(ordered, own) + np.searchsorted(ordered, own, "right") + 1) / 2
         for own, ordered in zip(places, np.sort(places), strict=True)
     ]
-    return np.asarray((np.sort(among, axis=0) ** _MISERY).sum(axis=0))
+    return np.asarray((np.sort(among, axis=0) ** _PLACE_EXPONENT).sum(axis=0))
 
 
 def called_equal(evidence: Sequence[Evidence]) -> set[frozenset[int]]:

@@ -18,7 +18,7 @@ from engine.crowd.opinions import Fit
 from engine.evidence import Choice, Evidence, Mode, Rating
 from engine.strategies.protocol import Card, Setting, Strategy, Turn
 
-_NUDGE = 1e-7  # far below any real difference, so it only orders equal predictions
+_TIE_BREAK = 1e-7  # far below any real difference, so it only orders equal predictions
 # For items that the crowd has not rated:
 _STARS_A_CONDITION = 0.25  # for each condition of the situation that an item suits
 _STARS_A_PICK = 1.0  # by which a winner is taken to beat a loser
@@ -45,7 +45,7 @@ class Camf(Strategy):
         told = [(item, float(item in rated)) for item in sorted(rated | passed)]
         known = self._acquaintance.predict({}, ((item, value, {}) for item, value in told))
         # Equals come by lot, so that a file's row order gives no item a head start.
-        known += _NUDGE * (self.setting.catalog.prominence + 0.1 * turn.rng.random(len(known)))
+        known += _TIE_BREAK * (self.setting.catalog.prominence + 0.1 * turn.rng.random(len(known)))
         available = turn.available.copy()
         available[list(rated | passed)] = False
         rows = np.flatnonzero(available)
@@ -56,8 +56,8 @@ class Camf(Strategy):
         scores = self.predicted(evidence)
         for piece in (*self.setting.past, *evidence):
             if isinstance(piece, Choice):
-                scores[piece.winner] += 2 * _NUDGE * len(piece.over)
-                scores[list(piece.over)] -= 2 * _NUDGE
+                scores[piece.winner] += 2 * _TIE_BREAK * len(piece.over)
+                scores[list(piece.over)] -= 2 * _TIE_BREAK
         return scores
 
     def predicted(self, evidence: Sequence[Evidence]) -> Floats:
@@ -69,8 +69,8 @@ class Camf(Strategy):
             stars[self._unrated] += guess[self._unrated]
         for rating in ratings:
             if rating.context == context:
-                stars[rating.item] = rating.stars + _NUDGE * stars[rating.item]
-        return stars + _NUDGE * self.setting.catalog.prominence
+                stars[rating.item] = rating.stars + _TIE_BREAK * stars[rating.item]
+        return stars + _TIE_BREAK * self.setting.catalog.prominence
 
     def ratings(self, evidence: Sequence[Evidence]) -> list[Rating]:
         """The person's latest rating of each item in each context."""

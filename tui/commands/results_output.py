@@ -20,7 +20,7 @@ from tui.commands.catalog_output import utf8_stdout
 from tui.commands.output import print_json, print_table
 from tui.phrases.items import full_name, listed, title, value
 
-_GLUE = "\N{NO-BREAK SPACE}"
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]")
 
 
@@ -61,10 +61,12 @@ def _print_list(catalog: Catalog, results: Results) -> None:
         name = click.style(plain(_name(catalog, result)), bold=True)
         click.echo(f"\n{rank}  {name}  {click.style(_part(result), fg='green')}")
         facts = zip(headers, _facts(catalog, results, result), strict=True)
-        said = (plain(f"{header}: {fact}").replace(" ", _GLUE) for header, fact in facts if fact)
+        said = (
+            plain(f"{header}: {fact}").replace(" ", _NO_BREAK) for header, fact in facts if fact
+        )
         for text in filter(None, (" · ".join(said), plain(result.reason))):
             lines = textwrap.wrap(text, max(width - len(indent), 20), break_on_hyphens=False)
-            click.echo(textwrap.indent("\n".join(lines), indent).replace(_GLUE, " "))
+            click.echo(textwrap.indent("\n".join(lines), indent).replace(_NO_BREAK, " "))
         if result.link:
             click.echo(indent + plain(result.link))  # unbroken, so that it can be clicked
     if results.credit:

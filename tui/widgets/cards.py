@@ -40,7 +40,7 @@ _BESIDE_NAME = 5  # cells of a frame that its number takes
 _MAJOR = 4  # rows that come before the blurb
 _LONGEST_BLURB = 6
 _ENOUGH_ROWS = 7  # lines of facts, past which a card can afford blank ones
-_NEARLY = 3  # lines of minor facts that give way so that bars can be spaced out
+_SPARE_LINES = 3  # lines of minor facts that give way so that bars can be spaced out
 _MOST_LINES = 8  # for one value
 
 
@@ -249,7 +249,7 @@ class Hand:
         # Spare lines go between all the rows, or else between the bars alone.
         bars = [column for column in ordered[1:] if column.feature.range]
         minor = [c for c in columns[required:] if c in heights and not c.feature.range]
-        if minor and len(bars) > 2 * _NEARLY and 0 < len(bars) - spare <= _NEARLY:
+        if minor and len(bars) > 2 * _SPARE_LINES and 0 < len(bars) - spare <= _SPARE_LINES:
             return self._table([c for c in columns if c is not minor[-1]], required, width, height)
         spaced = next((some for some in (ordered[1:], bars) if len(some) <= spare), [])
         tables: list[list[Line]] = [[] for _ in self._rows]

@@ -17,7 +17,7 @@ from engine.workspace.workspace import Workspace
 
 _KINDS = ("noisy", "private", "percentile", "clumsy")
 _PREFERENCES = (4, 20)  # how many a person feels like giving in one step
-_SEARCH = 30  # picks before a person gives up looking for their item
+_MOST_PICKS = 30  # picks before a person gives up looking for their item
 
 
 def simulate(
@@ -94,7 +94,7 @@ class Volunteer:
 
     def _give_preferences(self, page: Cards, session: StudySession) -> None:
         wanted = int(self._blind.integers(*_PREFERENCES, endpoint=True))
-        wanted = max(_SEARCH if "accept" in page.actions else wanted, page.at_least)
+        wanted = max(_MOST_PICKS if "accept" in page.actions else wanted, page.at_least)
         person = self._wanting(session)
         while not (session.display.done or session.full or len(session.preferences) >= wanted):
             session.answer(_preference(person, page, session), _pause(self._taste))

@@ -62,12 +62,12 @@ class Profile(Dialog[None]):
     """
 
     def __init__(
-        self, workspace: Workspace, user: str | None, become: Callable[[str | None], None]
+        self, workspace: Workspace, user: str | None, switch_user: Callable[[str | None], None]
     ) -> None:
         super().__init__("Profile")
         self._workspace, self._profiles = workspace, workspace.profiles
         self._user = user
-        self._become = become
+        self._switch_user = switch_user
         self._traits = Traits()
         self._set_aside: list[Alternative[Mark]] = []
         self._note, self._taste = words(""), words("")
@@ -120,7 +120,7 @@ class Profile(Dialog[None]):
             self._say(str(error), "bad")
             return
         self._user = user
-        self._become(user)
+        self._switch_user(user)
         name = setting("n", "Name  ", user or "", "nobody: sessions are anonymous")
         self._name_row.show([Row(name, self.action_name)])
         self._questions.show(self._question_rows())

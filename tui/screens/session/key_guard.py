@@ -15,7 +15,9 @@ from textual.message import Message
 _PAUSE = (0.22, 0.72)  # seconds from a press to its first repeat, with some slack
 _FAST_STREAM = 0.045  # the usual 25 to 30 repeats a second fall within this
 _SLOW_STREAM = 0.12  # and the slowest usual setting within this
-_PROOF = 4  # slow repeats in a row, to be sure that it is the keyboard and not a busy moment
+_REPEATS_TO_BE_SURE = (
+    4  # slow repeats in a row, to be sure that it is the keyboard and not a busy moment
+)
 _DOUBLE_CLICK = 0.3  # seconds; slower clicks on one spot are separate answers
 _WAYS_OUT = ("ctrl+c", "ctrl+q")
 
@@ -28,7 +30,7 @@ def now() -> float:
 class KeyGuard:
     def __init__(self, slow: bool = sys.platform == "darwin") -> None:
         """`slow` keyboards, as macOS sets them, need a longer wait. Others show it when held."""
-        self._slow_repeats = _PROOF * slow
+        self._slow_repeats = _REPEATS_TO_BE_SURE * slow
         self._key, self._at, self._gap = "", -math.inf, math.inf
         self._waiting_until = -math.inf
         self.held = False
@@ -43,7 +45,7 @@ class KeyGuard:
         was_held = self.held and gap < _PAUSE[1]
         self._key, self._at, self._gap = key, at, gap
         self.held = gap < _SLOW_STREAM and (was_held or not seen or at < self._waiting_until)
-        if self.held and self._slow_repeats < _PROOF:
+        if self.held and self._slow_repeats < _REPEATS_TO_BE_SURE:
             self._slow_repeats = self._slow_repeats + 1 if gap > _FAST_STREAM else 0
         if self.held or not seen:
             return None
@@ -51,7 +53,7 @@ class KeyGuard:
         if was_held or (after_pause and gap < _SLOW_STREAM):
             wait = _SLOW_STREAM
         elif gap < _FAST_STREAM or _PAUSE[0] < gap < _PAUSE[1]:
-            wait = _SLOW_STREAM if self._slow_repeats == _PROOF else _FAST_STREAM
+            wait = _SLOW_STREAM if self._slow_repeats == _REPEATS_TO_BE_SURE else _FAST_STREAM
         self._waiting_until = at + wait
         return wait
 

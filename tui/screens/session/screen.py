@@ -29,7 +29,7 @@ from tui.widgets.lines import Line, centred, paragraph, sized
 from tui.widgets.parts import TopBar, inked
 from tui.widgets.sheet import Sheet
 
-_PATIENCE = 0.25  # seconds of work before the screen says that it is working
+_BUSY_NOTICE_AFTER = 0.25  # seconds of work before the screen says that it is working
 _ANSWERING = (*"123456789abcdefhlnprstuwxy", "enter", "space", "backspace", "equals_sign")
 # Actions that the key bar lists only from this width and height. Help always has them.
 _LISTED_FROM = {
@@ -132,7 +132,7 @@ class SessionScreen(Screen[Session]):
     async def answer(self, answer: Answer) -> bool:
         """Save an answer and show what follows. If that fails, say so and stay on the round."""
         async with self._turn:
-            timer = self.set_timer(_PATIENCE, lambda: self._show_state(tr("Thinking…")))
+            timer = self.set_timer(_BUSY_NOTICE_AFTER, lambda: self._show_state(tr("Thinking…")))
             try:
                 scene = await asyncio.to_thread(self._advance, answer)
             except UserError as error:
