@@ -22,6 +22,8 @@ class BeliefConfig:
     """The opening odds that a person has one item in mind, and not a taste."""
     wish_hunt_odds: float = 500.0
     """What naming a value or an item multiplies those odds by."""
+    tweak_hunt_odds: float = 10.0
+    """And "like this, but sweeter", on a feature with no better end."""
     account_switch: float = 0.005
     """The chance, at each answer, that the person changes account. So neither is ever ruled out."""
     credible_share: float = 0.04

@@ -18,7 +18,8 @@ _RUNNERS_UP = 24
 _CLEAR_SHIFT = 0.17  # this many percentiles, or twice as much in a value's share
 _SLIGHT_WEIGHT = 0.5  # of a feature's usual share of attention
 _FEWEST_PICKS = 3  # before a priority is named
-_CLEAR_LEAD = 0.65  # the chance that it comes first
+_LEAST_LEAD = 0.4  # the chance that it comes first,
+_CLEAR_LEAD = 2.5  # and how many times that is the next feature's
 _CLEAR_GAIN = 0.05  # the utility that the answers put on a leaning
 
 
@@ -85,14 +86,14 @@ def _is_good_enough(posterior: Posterior, favourite: int, unseen: Mask) -> bool:
 
 
 def _priorities(posterior: Posterior) -> list[str]:
-    """The one or two features that very likely matter most, in that order."""
+    """The one or two features that are by far the likeliest to matter most, in that order."""
     columns = posterior.setting.catalog.compared
     if len(columns) < 2 or posterior.cautious_hunting > 0.5:
         return []
     importance, named = posterior.taste.importance(), []
     for _ in range(min(2, len(columns) - 1)):
-        votes = np.bincount(importance.argmax(axis=0))
-        if votes.max() < _CLEAR_LEAD * votes.sum():
+        votes = np.bincount(importance.argmax(axis=0), minlength=2) / importance.shape[1]
+        if votes.max() < max(_LEAST_LEAD, _CLEAR_LEAD * np.sort(votes)[-2]):
             break
         named.append(columns[votes.argmax()].name)
         importance[votes.argmax()] = -1

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask
-from engine.evidence import Evidence, Like, SetAside, Wish
+from catalog.directions import directions
+from engine.evidence import Critique, Evidence, Like, SetAside, Wish
 from engine.strategies.belief.account import Draws
 from engine.strategies.belief.config import BeliefConfig
 from engine.strategies.belief.hunt import Hunt
@@ -38,6 +39,10 @@ class Posterior:
         names_a_value = isinstance(evidence, Wish) and len(evidence.values) > len(evidence.ends)
         if names_a_value or isinstance(evidence, Like):
             by_hunt *= self.config.wish_hunt_odds
+        if isinstance(evidence, Critique) and evidence.feature not in directions(
+            self.setting.catalog
+        ):
+            by_hunt *= self.config.tweak_hunt_odds
         hunting = _scaled_odds(self.hunting, by_hunt / by_taste)
         hunting += self.config.account_switch * (0.5 - hunting)
         return replace(self, taste=taste, hunt=hunt, hunting=hunting)

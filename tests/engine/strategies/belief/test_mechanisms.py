@@ -6,7 +6,7 @@ import pytest
 from catalog.bundled import load_bundled
 from catalog.similarity import between
 from engine.crowd.opinions import Crowd, Opinions, Ratings
-from engine.evidence import Choice, NoneOfThese, Rating, Tie, Traits, Wish
+from engine.evidence import Choice, Critique, NoneOfThese, Rating, Tie, Traits, Wish
 from engine.simulated import PEOPLE
 from engine.strategies.belief.config import BeliefConfig
 from engine.strategies.protocol import Turn
@@ -78,6 +78,12 @@ def naming_a_value_narrows_the_field(bench):
 @without(wish_pull=0.0, wish_hunt_odds=1.0, hunt_odds=1e-9)
 def a_wish_outweighs_a_slight_saving(bench):
     return bench.scores(bench.line("price"), Wish({"price": 3.0})).argmax() == 3
+
+
+@without(tweak_hunt_odds=1.0)
+def like_this_but_smokier_points_to_nearby_items_more_than_to_the_smokiest(bench):
+    scores = bench.scores(bench.line(), Choice(8, (2, 16)), Critique(8, "smoke", "more"))
+    return scores[10] > scores[20] + 1.1
 
 
 @without(end_pull=0.0)
