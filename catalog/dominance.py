@@ -62,11 +62,13 @@ def _directed(catalog: Catalog) -> list[Column]:
 def _terms(catalog: Catalog) -> tuple[Ints, Floats]:
     """One code for items that differ only in directed features; and those features × items."""
     signs, kinds = directions(catalog), np.zeros(len(catalog), dtype=int)
-    for column in catalog.compared:
-        # Once every item is a kind of its own, no other feature can matter.
-        if kinds.max() < len(catalog) - 1:
-            codes = column.known if column.name in signs else _codes(column)
-            kinds = np.unique(kinds * (len(catalog) + 1) + codes, return_inverse=True)[1]
+    rows = np.arange(len(catalog))  # those that still have a like
+    for column in sorted(catalog.compared, key=lambda c: not isinstance(c, Ordered | Category)):
+        codes = column.known[rows] if column.name in signs else _codes(column, rows)
+        keys = kinds[rows] * (len(catalog) + 1) + codes
+        _, first, which, counts = np.unique_all(keys)
+        kinds[rows] = rows[first][which]
+        rows = rows[counts[which] > 1]
     merits = [signs[column.name] * _amounts(column) for column in _directed(catalog)]
     return kinds, np.nan_to_num(np.reshape(merits, (-1, len(catalog)))).astype(np.float32)
 
@@ -75,9 +77,10 @@ def _amounts(column: Column) -> Floats:
     return column.percentiles if isinstance(column, Ordered) else column.coordinates()[:, 0]
 
 
-def _codes(column: Column) -> Ints:
+def _codes(column: Column, rows: Ints) -> Ints:
     if isinstance(column, Ordered | Category):
         values = column.amounts if isinstance(column, Ordered) else column.codes
-        return np.asarray(np.unique(values, return_inverse=True)[1])
+        return np.asarray(np.unique(values[rows], return_inverse=True)[1])
     codes: dict[frozenset[object], int] = {}
-    return np.array([codes.setdefault(frozenset(cell or ()), len(codes)) for cell in column.cells])
+    cells = (frozenset(column.cells[row] or ()) for row in rows.tolist())
+    return np.array([codes.setdefault(cell, len(codes)) for cell in cells], dtype=int)

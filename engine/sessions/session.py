@@ -41,7 +41,6 @@ class Background:
             context=scope.options.context,
             traits=scope.options.traits,
             past=self.past,
-            opened_in=scope.options.mode,
             last_shown=self.last_shown,
         )
 

@@ -26,7 +26,6 @@ class Setting:
     context: Context = field(default_factory=dict)
     traits: Traits = field(default_factory=Traits)
     past: Sequence[Evidence] = ()  # from this profile's earlier sessions, oldest first
-    opened_in: Mode = "find"
     last_shown: Sequence[int] = ()  # every item of this profile's previous session
 
 
