@@ -1,6 +1,6 @@
 """Names for the array types in use."""
 
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ Mask = NDArray[np.bool_]
 Rows = Ints | slice
 
 ALL = slice(None)
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
 
 
 def largest(scores: Floats, count: int) -> Ints:
@@ -23,3 +25,8 @@ def largest(scores: Floats, count: int) -> Ints:
     above = np.flatnonzero(scores > cut)
     kept = np.concatenate([above, np.flatnonzero(scores == cut)[: count - len(above)]])
     return kept[np.argsort(-scores[kept], kind="stable")]
+
+
+def spread_over(values: _Array, most: int) -> _Array:
+    """At most so many of the rows, evenly spaced."""
+    return cast(_Array, values[:: max(-(-len(values) // most), 1)])

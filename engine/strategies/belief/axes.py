@@ -1,4 +1,4 @@
-"""What lets a taste for one item carry over to others: feature axes and name families."""
+"""What carries an opinion of one item over to others: principal axes and name families."""
 
 from collections import Counter
 
@@ -11,7 +11,7 @@ from catalog.model import Catalog
 _MOST_AXES = 48
 _SAMPLE = 2000
 _MOST_COORDINATES = 400
-_MOST_CELLS = 12_000_000  # in a huge catalog, the lightest features make way
+_MOST_CELLS = 5_000_000  # in a huge catalog, the lightest features make way
 _COMMON_WORD = 0.15
 
 
@@ -27,7 +27,7 @@ def feature_axes(catalog: Catalog) -> Floats:
         return np.empty((len(catalog), 0), dtype=np.float32)
     sampled = np.hstack([block[sample] for block in blocks])
     variances, directions = np.linalg.eigh((sampled.T @ sampled).astype(float) / len(sampled))
-    kept = np.flatnonzero(variances > 1e-6)[::-1][:_MOST_AXES]
+    kept = np.flatnonzero(variances > 1e-6)[::-1][: min(_MOST_AXES, int(room) // 2 + 1)]
     directions = (directions[:, kept] / np.sqrt(max(variances.sum(), 1e-9))).astype(np.float32)
     # Projecting a few rows at a time never holds a second copy of every coordinate.
     axes = np.zeros((len(catalog), len(kept)), dtype=np.float32)

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints
+from catalog.arrays import Floats, Ints, spread_over
 from catalog.directions import directions
 from catalog.kinds.category import Category
 from catalog.kinds.column import Column
@@ -22,7 +22,7 @@ from engine.strategies.belief.axes import name_families
 Shape = Literal["level", "slope", "peak", "tag", "word"]
 
 _MOST_AXES = 240
-_MOST_CELLS = 8_000_000  # in a huge catalog, the lightest features make way
+_MOST_CELLS = 5_000_000  # in a huge catalog, the lightest features make way
 _MOST_GROUPINGS = 14
 _MOST_WORDS = 10
 _FEWEST_VALUES_FOR_WORDS = 8
@@ -94,8 +94,7 @@ def _axes(column: Column) -> Iterator[tuple[Shape, Floats]]:
 
 def _standard(values: Floats, column: Column) -> Floats:
     """Centred, with a whole variance of 1 unless they hardly vary."""
-    seen = values[column.known]
-    seen = seen[:: -(-len(seen) // _SAMPLE)]
+    seen = values[spread_over(np.flatnonzero(column.known), _SAMPLE)]
     scaled = (values - seen.mean(axis=0)) / np.sqrt(max(float(seen.var(axis=0).sum()), 0.02))
     scaled[~column.known] = 0
     return np.asarray(scaled, dtype=np.float32)

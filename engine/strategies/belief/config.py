@@ -27,7 +27,7 @@ class BeliefConfig:
     account_switch: float = 0.005
     """The chance, at each answer, that the person changes account. So neither is ever ruled out."""
     credible_share: float = 0.04
-    """An account with less is still updated, but not consulted."""
+    """An account or a crowd with less is not consulted."""
     hunt_caution: float = 3.0
     """Rankings and claims divide the hunt's odds by this: a wrong one costs more than a cycle."""
 

@@ -25,7 +25,9 @@ def with_followers(
 ) -> tuple[Basis, Outlooks]:
     """Some follow the crowd item by item, and some weigh the features as its choosers do."""
     catalog = setting.catalog
-    if not (crowd := setting.crowd.model(fit_crowd_prior)):
+    crowd = setting.crowd.model(fit_crowd_prior)
+    # In a plain list even a slight crowd breaks the ties.
+    if not crowd or (catalog.compared and crowd["trust"] < config.credible_share):
         return basis, outlooks
     present = np.isin(crowd["conditions"], conditions(setting.context, setting.traits))
     shifts = crowd["shifts"][present].sum(axis=0)

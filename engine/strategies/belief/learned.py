@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask, largest
+from catalog.arrays import Floats, Ints, Mask, largest, spread_over
 from catalog.kinds.category import Category
 from catalog.kinds.column import Column
 from catalog.kinds.ordered import Ordered
@@ -63,7 +63,7 @@ def _claimed_hunting(posterior: Posterior) -> float:
 
 def _confidence(posterior: Posterior, favourite: int) -> float:
     """The chance that an item is the one, with even a slight account given its hearing."""
-    chance = float(posterior.taste.chances[favourite])
+    chance = float(posterior.tasters.chances[favourite])
     if posterior.hunt:
         by_hunt = float(posterior.hunt.chances[favourite])
         chance += _claimed_hunting(posterior) * (by_hunt - chance)
@@ -90,7 +90,7 @@ def _priorities(posterior: Posterior) -> list[str]:
     columns = posterior.setting.catalog.compared
     if len(columns) < 2 or posterior.cautious_hunting > 0.5:
         return []
-    importance, named = posterior.taste.importance(), []
+    importance, named = posterior.tasters.importance(), []
     for _ in range(min(2, len(columns) - 1)):
         votes = np.bincount(importance.argmax(axis=0), minlength=2) / importance.shape[1]
         if votes.max() < max(_LEAST_LEAD, _CLEAR_LEAD * np.sort(votes)[-2]):
@@ -115,8 +115,7 @@ def _leanings(posterior: Posterior, confirmed: list[str]) -> list[Leaning]:
     """Where the likely favourites differ from the eligible items, most clearly first."""
     catalog, taste = posterior.setting.catalog, posterior.taste
     rows = largest(posterior.chances, _CONSIDERED)
-    usual = np.flatnonzero(posterior.setting.eligible)
-    usual = usual[:: -(-len(usual) // _CONSIDERED)]
+    usual = spread_over(np.flatnonzero(posterior.setting.eligible), _CONSIDERED)
     # Likely rows count for, and usual rows against, so a weighted sum is the shift between them.
     chances = posterior.chances[rows]
     weights = np.concatenate([chances / chances.sum(), np.full(len(usual), -1 / len(usual))])

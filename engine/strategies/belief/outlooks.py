@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask
+from catalog.arrays import Floats, Ints, Mask, spread_over
 from catalog.directions import roles
 from catalog.model import Catalog
 from engine.strategies.belief.basis import basis_of
@@ -56,7 +56,7 @@ def own_outlooks(catalog: Catalog, config: BeliefConfig) -> Outlooks:
     )
     worths = config.category_importance * importance[:, basis.grouping_features]
     # Measured on the items, since dear things tend to be good and the two partly cancel.
-    sample = basis.axes[:: -(-len(catalog) // _SAMPLE)]
+    sample = spread_over(basis.axes, _SAMPLE)
     variance = (sample @ slopes.T).var(axis=0) + spreads**2 @ sample.var(axis=0)
     scale = np.sqrt((1 - quirk) / (variance + (worths**2).sum(axis=1) + 1e-9))[:, None]
     slopes *= scale

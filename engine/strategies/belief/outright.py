@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask, largest
+from catalog.arrays import Floats, Ints, Mask, largest, spread_over
 from catalog.directions import directions
 from catalog.dominance import beaten_pairs
 from engine.strategies.belief.posterior import Posterior
@@ -68,7 +68,7 @@ def _slopes_with_the_crowds(taste: Taste) -> Floats:
     """The mean slopes, with what the crowd's axes add put in terms of the features."""
     basis, slopes = taste.basis, taste.shares @ taste.slopes
     if (crowd := basis.shapes == "crowd").any():
-        sample = basis.axes[:: -(-len(basis.axes) // _SAMPLE)]
+        sample = spread_over(basis.axes, _SAMPLE)
         own = np.isin(basis.shapes, ["level", "slope"])
         slopes[own] += np.linalg.lstsq(sample[:, own], sample[:, crowd] @ slopes[crowd])[0]
     return slopes

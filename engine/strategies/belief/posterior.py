@@ -12,6 +12,7 @@ from engine.strategies.belief.account import Draws
 from engine.strategies.belief.config import BeliefConfig
 from engine.strategies.belief.hunt import Hunt
 from engine.strategies.belief.taste import Taste
+from engine.strategies.belief.tasters import Tasters
 from engine.strategies.protocol import Setting
 
 
@@ -47,6 +48,14 @@ class Posterior:
         hunting += self.config.account_switch * (0.5 - hunting)
         return replace(self, taste=taste, hunt=hunt, hunting=hunting)
 
+    def bare(self) -> "Posterior":
+        """The same, without the memory taken by what was worked out from it."""
+        return replace(self, taste=replace(self.taste), hunt=self.hunt and replace(self.hunt))
+
+    @cached_property
+    def tasters(self) -> Tasters:
+        return Tasters(self.taste)
+
     @cached_property
     def chances(self) -> Floats:
         """For each row, the chance that it is the person's best eligible item."""
@@ -60,13 +69,13 @@ class Posterior:
         """The hunt's share, given that the person would have stopped on seeing their item."""
         return _scaled_odds(self.hunting, self.hunt.chances[unseen].sum()) if self.hunt else 0.0
 
-    def accounts(self, hunting: float) -> list[tuple[float, Taste | Hunt]]:
+    def accounts(self, hunting: float) -> list[tuple[float, Tasters | Hunt]]:
         """The accounts worth consulting if the hunt has this share, each with its own."""
         if self.hunt is None or hunting < self.config.credible_share:
-            return [(1.0, self.taste)]
+            return [(1.0, self.tasters)]
         if hunting > 1 - self.config.credible_share:
             return [(1.0, self.hunt)]
-        return [(1 - hunting, self.taste), (hunting, self.hunt)]
+        return [(1 - hunting, self.tasters), (hunting, self.hunt)]
 
     def draw(self, count: int, hunting: float, among: Mask, rng: np.random.Generator) -> Draws:
         """People, of whom this share hunt an item in `among`."""

@@ -20,8 +20,6 @@ from engine.strategies.belief.timeline import Timeline
 from engine.strategies.critiquing import satisfying
 from engine.strategies.protocol import Card, Insight, Setting, Strategy, Turn
 
-_SORTED_WHOLE = 200  # a longer plain list with a crowd is searched for its best first
-
 
 class Belief(Strategy):
     modes: ClassVar[tuple[Mode, ...]] = ("find", "compare")
@@ -45,9 +43,9 @@ class Belief(Strategy):
         if turn.mode == "find":
             cards = new_cards(posterior, outright, rows, turn, lure)
             return [card._replace(reason="varied") for card in cards] if opening else cards
-        best_first = (
-            catalog.compared or self._setting.crowd.model(fit_crowd_prior).get("trust", 0) > 0.5
-        )
+        # A plain list is sorted whole, unless a crowd says where its best is likely to be.
+        trust = self._setting.crowd.model(fit_crowd_prior).get("trust", 0)
+        best_first = catalog.compared or trust > 0.5
         if best_first and (pair := pairs.about_the_best(posterior, outright, rows, turn, lure)):
             return pair
         return pairs.about_the_order(posterior, outright, self._order(evidence), rows, turn)
@@ -80,10 +78,8 @@ class Belief(Strategy):
         return unfinished_order(self._setting)
 
     def _order(self, evidence: Sequence[Evidence]) -> StatedOrder:
-        liking, is_plain = (
-            self._posterior(evidence).taste.liking,
-            not self._setting.catalog.compared,
-        )
+        liking = self._posterior(evidence).taste.liking
+        is_plain = not self._setting.catalog.compared
         return StatedOrder([*self._earlier, *evidence], liking, ties=is_plain)
 
     def _outright(self, evidence: Sequence[Evidence]) -> Outright:

@@ -25,21 +25,16 @@ from engine.evidence import (
     Tie,
     Wish,
 )
-from engine.strategies.belief.account import Draws, resample
 from engine.strategies.belief.basis import Basis
 from engine.strategies.belief.config import BeliefConfig
 from engine.strategies.belief.gaussian import Gaussians
 from engine.strategies.belief.hints import support
 from engine.strategies.belief.outlooks import Outlooks
-from engine.strategies.belief.utilities import Utilities, normals
 from engine.strategies.protocol import Setting
 
-_PEOPLE_PER_DRAW = 16  # who share an outlook
 _MOST_CELLS = 100_000  # of all the kernels; past it, the least likely outlooks are dropped
 # Find mode never shows an item again, so how old ones relate can soon be let go.
 _MOST_POINTS = {"find": 48, "compare": 120, "sort": 1000}
-_LONG_LIST = 2500
-_IMPORTANCE_SAMPLE = 80
 PROBIT_TO_LOGIT = 1.7
 
 
@@ -97,67 +92,14 @@ class Taste:
     @cached_property
     def slopes(self) -> Floats:
         """Outlooks × axes: the posterior means."""
-        moved = self._weights @ self.basis.axes[self._asked]
+        moved = self._weights @ self.basis.axes[self.asked]
         return np.asarray(self.outlooks.slopes + self.outlooks.slope_spreads**2 * moved)
 
     @cached_property
     def liking(self) -> Floats:
-        return np.asarray(
-            self.basis.axes @ (self.shares @ self.slopes).astype(np.float32) + self._rest
-        )
-
-    @cached_property
-    def chances(self) -> Floats:
-        """Counted among drawn people for the contenders; for the rest, a softmax stands in."""
-        pool, utilities = self.contenders
-        eligible = self.setting.eligible
-        # The largest of n normals is nearly Gumbel, with a scale of 1 / sqrt(2 ln n).
-        doubt = (utilities - utilities.mean(axis=0)).std(axis=1).mean() + 1e-6
-        sharpness = np.sqrt(2 * np.log(eligible.sum() + 1)) / doubt
-        behind = np.clip((self.liking[pool].max() - self.liking) * sharpness, 0, 25)
-        chances = np.exp(-behind.astype(float)) * eligible
-        wins = np.bincount(utilities.argmax(axis=0), minlength=len(pool))
-        # A rare winner may be missing from the draw, so the softmax counts as ten more people.
-        chances[pool] = (wins * chances[pool].sum() + 10 * chances[pool]) / (wins.sum() + 10)
-        return np.asarray(chances / chances.sum())
-
-    def draw(self, count: int, rng: np.random.Generator) -> Draws:
-        pool, utilities = self.contenders
-        people = resample(np.ones(utilities.shape[1]), count, rng)
-        place = {row: at for at, row in enumerate(pool.tolist())}
-        scale = (PROBIT_TO_LOGIT / self.outlooks.noise[self._drawn]).astype(np.float32)
-        scale = scale[people // _PEOPLE_PER_DRAW]
-
-        def appeal(rows: Ints) -> Floats:
-            at = np.array([place.get(row, -1) for row in rows.tolist()])
-            values = utilities[at]
-            if (outside := at < 0).any():
-                values[outside] = self.people.of(rows[outside])
-            return np.asarray(values.take(people, axis=1) * scale)
-
-        eligible = np.flatnonzero(self.setting.eligible)
-        usual = (
-            self.basis.axes[eligible[:: -(-len(eligible) // 500)]].mean(axis=0) @ self.people.slopes
-        )
-        usual += self._rest[eligible].mean()
-        favourites = pool[utilities.argmax(axis=0)[people]]
-        return Draws(
-            favourites, appeal, utilities.max(axis=0)[people] * scale, usual[people] * scale
-        )
-
-    def importance(self) -> Floats:
-        """Features × drawn people: how much each feature's part varies over the eligible items."""
-        basis, people = self.basis, self.people
-        rows = np.flatnonzero(self.setting.eligible)
-        rows = rows[:: -(-len(rows) // _IMPORTANCE_SAMPLE)]
-        variances = np.zeros((len(self.setting.catalog.compared), people.slopes.shape[1]))
-        for feature in np.unique(basis.axis_features[basis.axis_features >= 0]).tolist():
-            own = basis.axis_features == feature
-            covariance = np.atleast_2d(np.cov(basis.axes[rows][:, own].T, bias=True))
-            variances[feature] = (covariance @ people.slopes[own] * people.slopes[own]).sum(axis=0)
-        for grouping, feature in enumerate(basis.grouping_features.tolist()):
-            variances[feature] += people.worths(grouping, rows).var(axis=0)
-        return variances
+        """Each row's expected utility."""
+        slopes = (self.shares @ self.slopes).astype(np.float32)
+        return np.asarray(self.basis.axes @ slopes + self.rest)
 
     def learned_gains(self, rows: Ints, weights: Floats) -> Floats:
         """By feature: the weighted sum over `rows` of the utility that the evidence has added."""
@@ -172,62 +114,12 @@ class Taste:
         """Under the likeliest outlook."""
         likeliest = largest(self.shares, 1)
         outlook, points = self.outlooks.only(likeliest), list(self.points.values())
-        link = self._kernel(outlook, rows, self._asked)[0]
+        link = self._kernel(outlook, rows, self.asked)[0]
         shrinkage = self.belief.shrinkage[likeliest[0]][np.ix_(points, points)]
         return np.asarray(self._kernel(outlook, rows, rows)[0] + link @ shrinkage @ link.T)
 
     @cached_property
-    def contenders(self) -> tuple[Ints, Floats]:
-        """The items that could be best, and their utility to each drawn person."""
-        rows = np.flatnonzero(self.setting.eligible)
-        # Items that nothing tells apart yet enter by lot, not by their place in the file.
-        hope = self.liking[rows] + 1e-4 * normals(0, rows, 1)[:, 0]
-        hopeful = largest(hope, _LONG_LIST)
-        # An item on which people differ is more often someone's best.
-        along = self.basis.axes[rows[hopeful]] @ self.people.slopes[:, :: _PEOPLE_PER_DRAW // 2]
-        spread = (along - along[: self.config.contenders].mean(axis=0)).std(axis=1)
-        hope = hope[hopeful] + self.config.optimism * spread
-        pool = rows[hopeful[largest(hope, self.config.contenders)]]
-        return pool, self.people.of(pool)
-
-    @cached_property
-    def people(self) -> Utilities:
-        drawn, belief, count = self._drawn, self.belief, self.config.people
-
-        def each(by_outlook: Floats) -> Floats:
-            return np.repeat(by_outlook[drawn].T.astype(np.float32), _PEOPLE_PER_DRAW, axis=-1)
-
-        def by_draw(table: Floats) -> Floats:
-            return table.reshape(len(table), len(drawn), _PEOPLE_PER_DRAW).swapaxes(0, 1)
-
-        spreads, points = each(self.outlooks.slope_spreads), list(self.points.values())
-        slopes = spreads * normals(0, np.arange(len(spreads)), count)
-        prior = Utilities(
-            self.basis,
-            0 * self.offsets,
-            slopes,
-            each(self.outlooks.worth_spreads),
-            self._asked[:0],
-            slopes[:0],
-        )
-        departures = normals(1, np.arange(belief.size), count)
-        departures *= each(np.sqrt(belief.kernel.diagonal(axis1=1, axis2=2)))
-        departures[points] = prior.of(self._asked)
-        errors = normals(2, np.arange(len(belief.sites)), count)
-        weights = belief.sampled_weights(drawn, by_draw(departures), by_draw(errors))
-        weights = weights.swapaxes(0, 1).reshape(belief.size, count)[points].astype(np.float32)
-        slopes += each(self.outlooks.slopes) + spreads**2 * (
-            self.basis.axes[self._asked].T @ weights
-        )
-        return replace(prior, offsets=self.offsets, asked=self._asked, weights=weights)
-
-    @cached_property
-    def _drawn(self) -> Ints:
-        count = self.config.people // _PEOPLE_PER_DRAW
-        return resample(self.shares, count, np.random.default_rng(0))
-
-    @cached_property
-    def _asked(self) -> Ints:
+    def asked(self) -> Ints:
         return np.array(list(self.points), dtype=int)
 
     @property
@@ -235,7 +127,7 @@ class Taste:
         return self.belief.weights[:, list(self.points.values())]
 
     @cached_property
-    def _rest(self) -> Floats:
+    def rest(self) -> Floats:
         """Each item's expected utility, but for the axes."""
         return np.asarray(self.offsets + sum(self._worths(ALL)), dtype=np.float32)
 
@@ -243,13 +135,13 @@ class Taste:
         """For each grouping, the expected worth of each row's value."""
         moved = (self.shares[:, None] * self.outlooks.worth_spreads**2).T @ self._weights
         for codes, weights in zip(self.basis.groupings, moved, strict=True):
-            yield np.bincount(codes[self._asked], weights, len(codes) + 1).take(codes[rows])
+            yield np.bincount(codes[self.asked], weights, len(codes) + 1).take(codes[rows])
 
     def _kernel(self, outlooks: Outlooks, rows: Ints, others: Ints) -> Floats:
         """Outlooks × rows × others."""
-        axes, groupings = self.basis.axes.__getitem__, self.basis.groupings
+        axes, groupings = self.basis.axes, self.basis.groupings
         shared = groupings[:, rows, None] == groupings[:, None, others]
-        along = (outlooks.slope_spreads[:, None] ** 2 * axes(rows)) @ axes(others).T.astype(float)
+        along = (outlooks.slope_spreads[:, None] ** 2 * axes[rows]) @ axes[others].T.astype(float)
         return np.asarray(along + np.tensordot(outlooks.worth_spreads**2, shared, 1))
 
     def _with_points(
@@ -260,10 +152,8 @@ class Taste:
         new = np.array([row for row in dict.fromkeys(rows) if row not in self.points], dtype=int)
         points = self.points | {row: at for at, row in enumerate(new.tolist(), size)}
         added = len(new) + (mood is not None)
-        prior, kernel = (
-            np.zeros((len(self.shares), added)),
-            np.zeros((len(self.shares), added, size + added)),
-        )
+        prior = np.zeros((len(self.shares), added))
+        kernel = np.zeros((len(self.shares), added, size + added))
         prior[:, : len(new)] = self.outlooks.slopes @ self.basis.axes[new].T + self.offsets[new]
         kernel[:, : len(new), list(points.values())] = self._kernel(
             self.outlooks, new, np.array(list(points))
@@ -313,7 +203,7 @@ class Taste:
         pull = (trust * self.config.wish_pull * np.tanh(odds / 2)).astype(np.float32)
         change = np.zeros_like(self.belief.prior)
         change[:, list(self.points.values())] = (
-            pull[self._asked] + (slopes - self.outlooks.slopes) @ self.basis.axes[self._asked].T
+            pull[self.asked] + (slopes - self.outlooks.slopes) @ self.basis.axes[self.asked].T
         )
         outlooks = replace(self.outlooks, slopes=slopes)
         return replace(
@@ -324,7 +214,7 @@ class Taste:
         """Much the same taste, but small enough that a long dialog stays quick."""
         if self.belief.size > _MOST_POINTS[task]:
             outlooks = replace(self.outlooks, odds=self.shares, slopes=self.slopes)
-            taste = Taste.begin(self.setting, self.config, self.basis, self._rest, outlooks)
+            taste = Taste.begin(self.setting, self.config, self.basis, self.rest, outlooks)
             return replace(taste, opening_slopes=self.opening_slopes)
         if self.belief.kernel.size <= _MOST_CELLS or len(self.shares) == 1:
             return self

@@ -14,6 +14,7 @@ from engine.strategies.belief.hunt import Hunt
 from engine.strategies.belief.learned import still_fitting
 from engine.strategies.belief.opening import opening_posterior
 from engine.strategies.belief.order import StatedOrder
+from engine.strategies.belief.tasters import Tasters
 from engine.strategies.protocol import Setting
 
 LAPSE = BeliefConfig.lapse
@@ -64,7 +65,7 @@ def test_drawn_people_have_the_posteriors_mean_and_covariance(whisky):
     for evidence in (Choice(0, (100, 200)), Choice(300, (0,)), Rating(1, 5)):
         taste = taste.after(evidence)[0]
     rows = np.array([0, 1, 2, 100, 300, 500])
-    drawn = taste.people.of(rows)
+    drawn = Tasters(taste).utilities.of(rows)
     assert drawn.mean(axis=1) == pytest.approx(taste.liking[rows], abs=1e-3)
     assert np.cov(drawn) == pytest.approx(taste.covariance(rows), rel=0.1, abs=0.06)
 
