@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-TIMINGS = ("screens", "commands", "answers", "importing", "crowd", "records", "kiosk")
+TIMINGS = ("screens", "commands", "answers", "sessions", "importing", "crowd", "records", "kiosk")
 
 
 def main() -> None:

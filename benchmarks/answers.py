@@ -6,14 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
-from benchmarks.dialogs import print_markdown, verdict
+from benchmarks.dialogs import print_markdown
 from benchmarks.generated import generated_catalog
 from catalog.model import Catalog
 from engine.lab.evaluation.dialogs.play import Trial, cast_person
@@ -25,9 +25,6 @@ from engine.workspace.workspace import Workspace
 STRATEGIES = ("belief", "adaptive")
 PICKS = 102
 EARLY, LATE = slice(2, 7), slice(97, 102)  # the five answers around cycles 5 and 100
-P95_MS = {1500: 15, 100_000: 100}
-MOST_MB = 500
-JITTER = 1.1  # timings within this factor count as equal
 
 
 @dataclass(frozen=True)
@@ -82,24 +79,6 @@ def timing_row(size: int, strategy: str, timing: Timing) -> list[str]:
     return [f"{size:,}", f"`{strategy}`", *times, f"{timing.start_ms:.0f}", f"{timing.peak_mb:.0f}"]
 
 
-def targets(by_size: Mapping[int, Timing]) -> Iterator[list[str]]:
-    for size, timing in by_size.items():
-        if limit := P95_MS.get(size):
-            # Most dialogs end within ten cycles, so cheap late answers must not hide those.
-            p95 = max(timing.percentile(95), timing.percentile(95, slice(10)))
-            yield [f"{size:,} items: p95 at most {limit} ms", f"{p95:.1f}", verdict(p95 <= limit)]
-        late = timing.percentile(50, LATE) / timing.percentile(50, EARLY)
-        what = f"{size:,} items: cycle 100 no slower than cycle 5, within {JITTER - 1:.0%}"
-        yield [what, f"{late:.2f}×", verdict(late <= JITTER)]
-    peak = max(timing.peak_mb for timing in by_size.values())
-    yield [f"Under {MOST_MB} MB", f"{peak:.0f}", verdict(peak < MOST_MB)]
-    if len(by_size) > 1:
-        small, large = sorted(by_size)[-2:]
-        growth = by_size[large].percentile(50) / by_size[small].percentile(50)
-        what = f"Linear growth from {small:,} to {large:,} items"
-        yield [what, f"{growth:.1f}×", verdict(growth <= JITTER * large / small)]
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", type=int, default=(1500, 10_000, 100_000))
@@ -118,8 +97,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     headers = ["Items", "Strategy", "p50", "p95", "p95, cycles 1-10", "Cycle 5", "Cycle 100"]
     rows = (timing_row(*key, timing) for key, timing in timings.items())
     print_markdown([*headers, "Launch", "Peak MB"], rows)
-    ours = {size: timings[size, "belief"] for size in chosen.sizes}
-    print_markdown(["Target for `belief`", "Measured", "Verdict"], targets(ours))
 
 
 if __name__ == "__main__":

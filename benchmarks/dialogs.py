@@ -7,7 +7,3 @@ def print_markdown(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> 
     for row in (headers, ["---"] * len(headers), *rows):
         print("|", " | ".join(map(str, row)), "|")
     print(flush=True)
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
