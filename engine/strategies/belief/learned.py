@@ -20,7 +20,7 @@ _SLIGHT_WEIGHT = 0.5  # of a feature's usual share of attention
 _FEWEST_PICKS = 3  # before a priority is named
 _LEAST_LEAD = 0.4  # the chance that it comes first,
 _CLEAR_LEAD = 2.5  # and how many times that is the next feature's
-_CLEAR_GAIN = 0.05  # the utility that the answers put on a leaning
+_CLEAR_GAIN = 0.1  # the utility that the answers put on a leaning
 
 
 def insight(
