@@ -26,7 +26,7 @@ def test_a_comparison_sheet_is_turned(text, saved):
         ["Ash", "$3", "2 kg"],
         ["Elm", "$4", "1 kg"],
     ]
-    assert "--sideways" in table.notes[-1]
+    assert "--no-sideways" in table.notes[-1]
     assert not read_table(saved(text), Layout(sideways=False)).sideways
 
 

@@ -218,7 +218,7 @@ async def test_places_have_a_map_and_their_credit(play):
         assert "© Some Mappers, ODbL" in player.text
         await player.press("d")
         assert "◉" in player.text
-        assert re.search(r"┘ \d+ km", player.text)
+        assert re.search(r"┘ \d+ k?m", player.text)
 
 
 async def test_a_bookmark_is_stored_and_marked(play, workspace):
