@@ -134,6 +134,10 @@ class BeliefConfig:
     """What a card's distance from the pick costs when refining, in nats for the usual distance."""
     hunter_pull: float = 0.055
     """The share of those two pulls that a hunter feels, to whom a wasted card costs a cycle."""
+    long_search: int = 10
+    """The picks after which items that are beaten outright may be offered to a possible hunter."""
+    long_search_hunting: float = 0.1
+    """The hunt's share that is then enough."""
     fame_pull: float = 12.0
     """The log odds of the best known item against the least known, for the first cards."""
     worth_asking: float = 0.002

@@ -22,10 +22,15 @@ class Outright:
     features: list[str]  # whose usual direction stands
 
     @classmethod
-    def under(cls, posterior: Posterior, unseen: Mask, wished: Collection[str]) -> "Outright":
+    def under(
+        cls, posterior: Posterior, unseen: Mask, wished: Collection[str], picks: int
+    ) -> "Outright":
         """A direction falls to a wish, to picks or a crowd that go against it, or to a hunt."""
         taste, catalog = posterior.taste, posterior.setting.catalog
-        if posterior.still_hunting(unseen) > posterior.config.sure:
+        config = posterior.config
+        # An item that is never offered can't show that it was the one, so a long search gives way.
+        needed = config.sure if picks <= config.long_search else config.long_search_hunting
+        if posterior.still_hunting(unseen) > needed:
             return cls(posterior, [])
         signs, slopes = directions(catalog), _slopes_with_the_crowds(taste)
         standing = [
@@ -34,7 +39,7 @@ class Outright:
             if column.name in signs
             and column.name not in wished
             and -signs[column.name] * slopes[taste.basis.slope_of(at)].sum()
-            < posterior.config.overturning_slope
+            < config.overturning_slope
         ]
         return cls(posterior, standing)
 

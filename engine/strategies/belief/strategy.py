@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from catalog.arrays import Floats, Mask
-from engine.evidence import Critique, Evidence, Like, Mode, Wish, items_in, told
+from engine.evidence import Choice, Critique, Evidence, Like, Mode, Wish, items_in, told
 from engine.strategies.belief import learned, pairs
 from engine.strategies.belief.cards import new_cards
 from engine.strategies.belief.config import BeliefConfig
@@ -85,7 +85,8 @@ class Belief(Strategy):
     def _outright(self, evidence: Sequence[Evidence]) -> Outright:
         wishes = [piece for piece in evidence if isinstance(piece, Wish)]
         wished = {name for wish in wishes for name in wish.values if name not in wish.ends}
-        return Outright.under(self._posterior(evidence), self._unseen(evidence), wished)
+        picks = sum(isinstance(piece, Choice) for piece in evidence)
+        return Outright.under(self._posterior(evidence), self._unseen(evidence), wished, picks)
 
     def _unseen(self, evidence: Sequence[Evidence]) -> Mask:
         unseen = self._setting.eligible.copy()

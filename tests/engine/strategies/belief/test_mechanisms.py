@@ -86,6 +86,19 @@ def like_this_but_smokier_points_to_nearby_items_more_than_to_the_smokiest(bench
     return scores[10] > scores[20] + 1.1
 
 
+@without(long_search=1000)
+def a_hunter_gets_to_see_an_item_that_a_cheaper_twin_beats(bench):
+    rng = np.random.default_rng(0)
+    smoke, price = np.repeat(rng.random(150), 2), np.repeat(rng.random(150), 2)
+    price[1::2] += 0.01
+    twins = bench.catalog(smoke=("number", smoke.tolist()), price=("number", price.tolist()))
+    found = 0
+    for target in range(1, 13, 2):
+        appeal = PEOPLE["steady"](twins, target, rng).appeal
+        found += any(pick == target for *_, pick in bench.dialog(twins, appeal, 22))
+    return found == 6
+
+
 @without(end_pull=0.0)
 def a_wish_for_high_overturns_the_usual_direction(bench):
     scores = bench.scores(bench.line("price"), Wish({"price": 20.0}, {"price": 1}))
