@@ -28,6 +28,7 @@ from engine.lab.evaluation.settings import ChoiceSettings, DialogSettings, Regre
 from engine.simulated import PEOPLE
 
 PARTS = ("buyers", "raters", "choices", "claims", "refocus", "crowd", "returning", "hunters")
+BUYERS = ("buyer", "usual-buyer")
 HUNTERS = ("steady", "noisy", "private")
 _FEWEST_CLAIMS = 20  # to count towards the largest gap
 
@@ -44,7 +45,7 @@ class Quality:
         self.tallies: dict[str, Counter[str]] = defaultdict(Counter)  # of claims, by person
 
     def buyers(self) -> Headlines:
-        cases = [(name, "buyer") for name in self.lists]
+        cases = [(name, self.asked.buyer) for name in self.lists]
         cases += [(name, "survey") for name in self.asked.surveys]
         names, rows, by_mode = (*self.ours, "logit", "sorted", "counting"), [], {}
         for name, person in cases:
@@ -106,7 +107,7 @@ class Quality:
 
     def claims(self) -> Headlines:
         """Takes in the claims of the buyers and raters, where those parts have run."""
-        people = tuple(name for name in PEOPLE if name != "buyer")
+        people = tuple(name for name in PEOPLE if name not in BUYERS)
         for name in self.lists:
             found = self._experiments(name, (self.strategy,), people, 2).calibration()
             self._tally(found)
@@ -190,7 +191,7 @@ class Quality:
         yield "Hunters' cycles, fewer than adaptive's", f"{geometric_mean(fewer):.2f}×"
 
     def _regret(self, name, person, strategies, baseline, crowds):
-        asked, made_up = self.asked, person == "buyer"
+        asked, made_up = self.asked, person in PEOPLE
         data = (self.lists[name], Opinions()) if made_up else open_with_opinions(asked.data, name)
         sizes = {"dialogs": asked.dialogs, "seed": asked.seed}
         settings = RegretSettings(strategies, baseline, (person,), asked.modes, crowds, **sizes)
@@ -248,6 +249,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("--lists", nargs="*", default=["whisky", "laptops", "travel"], help="for simulated people")
     add("--surveys", nargs="*", default=["camera-choices"], help="folders with choices")
     add("--ratings", nargs="*", default=["whisky-ratings"], help="folders with ratings")
+    add("--buyer", choices=BUYERS, default="buyer", help="the made-up kind")
     add("--modes", nargs="+", choices=RegretSettings.modes, default=RegretSettings.modes)
     add("--dialogs", type=int, default=200, help="people of each kind")
     add("--quick", action="store_const", const=30, dest="dialogs", help="30 of them")

@@ -208,6 +208,12 @@ class Buyer(Linear):
         return self.random_worth(column)
 
 
+class UsualBuyer(Buyer):
+    """Always wants the usual end: cheaper, lighter, better rated."""
+
+    usual_direction = 1.0
+
+
 class MeasuredBuyer(Buyer):
     """A buyer whose utilities come from a real person's answers. A steady one never errs."""
 
@@ -278,4 +284,5 @@ PEOPLE: dict[str, type[Person]] = {
     "clumsy": Clumsy,
     "fickle": Fickle,
     "buyer": Buyer,
+    "usual-buyer": UsualBuyer,
 }

@@ -104,6 +104,7 @@ def test_most_buyers_want_the_usual_end_but_not_all(make_catalog):
     targets = Counter(cast("buyer", catalog, seed=seed).target for seed in range(400))
     assert set(targets) == {1, 2}
     assert targets[1] / 400 == pytest.approx(0.85, abs=0.05)
+    assert {cast("usual-buyer", catalog, seed=seed).target for seed in range(40)} == {1}
 
 
 def test_a_buyer_cares_about_some_features_only(whisky):

@@ -13,7 +13,7 @@ from catalog.errors import UserError
 if TYPE_CHECKING:
     from engine.lab.charts import Chart
 
-SIMULATED = "steady, noisy, private, narrow, percentile, linear, clumsy, fickle, buyer"
+SIMULATED = "steady, noisy, private, narrow, percentile, linear, clumsy, fickle, buyer, usual-buyer"
 STRATEGIES_HELP = "Strategies, the rivals logit, sorted and counting, or FILE.py:CLASS."
 
 
