@@ -13,8 +13,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from benchmarks.dialogs import print_markdown
 from benchmarks.generated import generated_catalog
+from benchmarks.markdown import print_markdown
 from catalog.model import Catalog
 from engine.lab.evaluation.dialogs.play import Trial, cast_person
 from engine.lab.evaluation.dialogs.queries import draw_queries

@@ -20,7 +20,7 @@ from botorch.sampling import SobolQMCNormalSampler
 from gpytorch.kernels import RBFKernel, ScaleKernel
 
 from benchmarks.data_sets import open_list, parser_with_data
-from benchmarks.dialogs import print_markdown
+from benchmarks.markdown import print_markdown
 from catalog.arrays import largest
 from catalog.kinds.column import Cell
 from catalog.model import Catalog

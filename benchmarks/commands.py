@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.crowd import PICKWISE, store_sessions, write_ratings
-from benchmarks.dialogs import print_markdown
 from benchmarks.generated import write_generated
+from benchmarks.markdown import print_markdown
 from benchmarks.terminal import Terminal
 
 _RUNS = 5

@@ -19,8 +19,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from benchmarks.answers import peak_megabytes
-from benchmarks.dialogs import print_markdown
 from benchmarks.generated import generated_catalog
+from benchmarks.markdown import print_markdown
 from catalog.bundled import load_bundled
 from engine.sessions.log import Options, now
 from engine.sessions.session import Session

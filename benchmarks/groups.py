@@ -11,7 +11,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from benchmarks.data_sets import open_with_opinions, parser_with_data
-from benchmarks.dialogs import print_markdown
+from benchmarks.markdown import print_markdown
 from catalog.arrays import Floats
 from catalog.model import Catalog
 from engine.lab.evaluation.people.panel import Panel, Rater

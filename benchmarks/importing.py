@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.dialogs import print_markdown
 from benchmarks.generated import generated_catalog
+from benchmarks.markdown import print_markdown
 from catalog.export import write_csv, written_columns
 from engine.sessions.log import Options
 from engine.workspace.sessions import start_session

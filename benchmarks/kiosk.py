@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.dialogs import print_markdown
+from benchmarks.markdown import print_markdown
 from benchmarks.terminal import Terminal
 from engine.lab.studies.templates import write_template
 from engine.workspace.workspace import Workspace

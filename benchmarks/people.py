@@ -9,7 +9,7 @@ import choix
 import numpy as np
 
 from benchmarks.data_sets import open_with_opinions, parser_with_data
-from benchmarks.dialogs import print_markdown
+from benchmarks.markdown import print_markdown
 from catalog.model import Catalog
 from engine.crowd.collecting import overall_ratings
 from engine.crowd.opinions import Model, Opinions

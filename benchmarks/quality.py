@@ -14,8 +14,8 @@ import numpy as np
 
 from benchmarks import returning
 from benchmarks.data_sets import open_list, open_with_opinions, parser_with_data
-from benchmarks.dialogs import print_markdown
 from benchmarks.hierarchical_bayes import foreseen_by_bayesm
+from benchmarks.markdown import print_markdown
 from engine.crowd.opinions import Opinions
 from engine.lab.charts import Lines, save_figure
 from engine.lab.evaluation.calibration import Calibration

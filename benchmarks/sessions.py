@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.dialogs import print_markdown
 from benchmarks.generated import generated_catalog
+from benchmarks.markdown import print_markdown
 from catalog.bundled import load_bundled
 from catalog.model import Catalog
 from engine.library import Store, open_catalog

@@ -40,6 +40,8 @@ def beaten_pairs(catalog: Catalog, rows: Ints, features: Iterable[str]) -> tuple
     earlier = np.empty(len(rows), dtype=int)
     earlier[order] = np.arange(len(rows)) - starts
     earlier = np.where(earlier.cumsum() <= _MOST_PAIRS, earlier, 0)[order]
+    if not earlier.any():
+        return rows[:0], rows[:0]
     one = np.repeat(np.arange(len(rows)), earlier)
     other = one - 1 - (np.arange(len(one)) - np.repeat(earlier.cumsum() - earlier, earlier))
     values = merits[:, rows[order]]

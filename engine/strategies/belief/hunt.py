@@ -31,7 +31,7 @@ from engine.strategies.belief.viewpoints import Viewpoints, viewpoints_on
 
 _TABLE_CELLS = 1_200_000
 _FEWEST_VIEWPOINTS = 12
-_LIKING_CELLS = 60_000
+_LIKING_CELLS = 30_000
 _CHUNK = 4096
 _BLOCK_CELLS = 32_768
 

@@ -55,9 +55,10 @@ class Outright:
         field = np.array(list(dict.fromkeys([*pick, *rows.tolist(), *liked.tolist()])))
         winners, losers = self.pairs(field)
         # It is worst to be beaten by the pick, then by an item that could be shown instead.
-        faults = np.isin(winners, rows) + len(field) * np.isin(winners, pick)
-        beaten = np.bincount(losers, faults, rows.max() + 1)[rows]
-        beaten = 2 * beaten + np.isin(rows, losers)
+        faults = np.ones(len(self.posterior.setting.catalog))
+        faults[rows], faults[pick] = len(field), len(field) ** 2
+        beaten = np.bincount(losers, faults[winners], len(faults))[rows]
+        beaten = np.where(beaten < len(field), beaten > 0, beaten // len(field) + 1)
         return np.asarray(rows[beaten <= np.sort(beaten)[:count][-1]])
 
     def honoured(self, scores: Floats) -> Floats:

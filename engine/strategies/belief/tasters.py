@@ -65,7 +65,7 @@ class Tasters:
         rows = spread_over(self._rows, _SAMPLE)
         axes = basis.axes[rows]
         variances = np.zeros((len(self._taste.setting.catalog.compared), slopes.shape[1]))
-        for feature in np.unique(basis.axis_features[basis.axis_features >= 0]).tolist():
+        for feature in set(basis.axis_features.tolist()) - {-1}:
             own = basis.axis_features == feature
             variances[feature] = (axes[:, own] @ slopes[own]).var(axis=0)
         for grouping, feature in enumerate(basis.grouping_features.tolist()):
