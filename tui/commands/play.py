@@ -214,6 +214,7 @@ def _play(workspace: "Workspace", session: "Session | None") -> None:
 
     app = PickwiseApp(workspace, session)
     gc.freeze()  # what is loaded by now stays, so no later collection need pause to look at it
+    gc.set_threshold(30_000)  # mounting a screen makes about as many objects, and little garbage
     gc.enable()
     app.run()
     if app.session:

@@ -46,9 +46,8 @@ def _likely(rows: Ints, promise: Floats, top: int, more: int, rng: np.random.Gen
         return rows[likeliest]
     rest = np.exp((promise[rows] - promise[rows].max()) / 2) + 1e-30
     rest[likeliest] = 0
-    return rows.take(
-        np.concatenate([likeliest, np.flatnonzero(np.bincount(resample(rest, more, rng)))])
-    )
+    sampled = np.flatnonzero(np.bincount(resample(rest, more, rng)))
+    return rows.take(np.concatenate([likeliest, sampled]))
 
 
 class _Displays:

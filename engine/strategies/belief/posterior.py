@@ -37,16 +37,21 @@ class Posterior:
         if self.hunt is None:
             return replace(self, taste=taste)
         hunt, by_hunt = self.hunt.after(evidence)
-        names_a_value = isinstance(evidence, Wish) and len(evidence.values) > len(evidence.ends)
-        if names_a_value or isinstance(evidence, Like):
-            by_hunt *= self.config.wish_hunt_odds
-        if isinstance(evidence, Critique) and evidence.feature not in directions(
-            self.setting.catalog
-        ):
-            by_hunt *= self.config.tweak_hunt_odds
-        hunting = _scaled_odds(self.hunting, by_hunt / by_taste)
+        hunting = _scaled_odds(self.hunting, self._hunt_odds_of(evidence) * by_hunt / by_taste)
         hunting += self.config.account_switch * (0.5 - hunting)
         return replace(self, taste=taste, hunt=hunt, hunting=hunting)
+
+    def _hunt_odds_of(self, evidence: Evidence) -> float:
+        """How much more often a hunter than anyone else gives a hint of this kind."""
+        catalog = self.setting.catalog
+        match evidence:
+            case Like():
+                return self.config.wish_hunt_odds
+            case Wish(values, ends) if {c.name for c in catalog.compared} & {*values} - {*ends}:
+                return self.config.wish_hunt_odds
+            case Critique(feature=feature) if feature not in directions(catalog):
+                return self.config.tweak_hunt_odds
+        return 1.0
 
     def bare(self) -> "Posterior":
         """The same, without the memory taken by what was worked out from it."""
