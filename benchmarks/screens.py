@@ -37,16 +37,16 @@ def launches(database: Path, count: int) -> list[tuple[str, ...]]:
     """The programs take turns, and each launch is set against the baseline's in its turn."""
     pickwise = (*_PICKWISE, "--db", str(database))
     programs = {
-        "one-label Textual app": ((sys.executable, "-c", _BASELINE), "one label", ""),
-        "pickwise find": ((*pickwise, "find"), _CARDS, "1.5"),
-        "pickwise find south-tyrol": ((*pickwise, "find", "south-tyrol"), _CARDS, "1.5"),
-        "pickwise compare": ((*pickwise, "compare"), _CARDS, "1.5"),
-        "pickwise": (pickwise, "Similar to", ""),
-        "pickwise --help": ((*_PICKWISE, "--help"), "forget", "0.5"),
+        "one-label Textual app": ((sys.executable, "-c", _BASELINE), "one label"),
+        "pickwise find": ((*pickwise, "find"), _CARDS),
+        "pickwise find south-tyrol": ((*pickwise, "find", "south-tyrol"), _CARDS),
+        "pickwise compare": ((*pickwise, "compare"), _CARDS),
+        "pickwise": (pickwise, "Similar to"),
+        "pickwise --help": ((*_PICKWISE, "--help"), "forget"),
     }
     seconds: dict[str, list[float]] = {name: [] for name in programs}
     for _ in range(count + 1):
-        for name, (command, ready, _) in programs.items():
+        for name, (command, ready) in programs.items():
             with Terminal(command, (80, 40 if "--help" in command else 24)) as terminal:
                 seconds[name].append(terminal.wait_for(ready) - terminal.started)
     kept = {name: np.array(times[1:]) for name, times in seconds.items()}
@@ -56,7 +56,6 @@ def launches(database: Path, count: int) -> list[tuple[str, ...]]:
             name,
             f"{1000 * np.median(times):.0f}",
             f"{np.median(times / baseline):.2f}",
-            programs[name][2],
         )
         for name, times in kept.items()
     ]
@@ -142,7 +141,7 @@ def main() -> None:
         # Both sides run from bytecode, as installed programs do; each first launch is left out.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = folder
-        headers = ("Launch", "Median, ms", "× baseline", "Target")
+        headers = ("Launch", "Median, ms", "× baseline")
         print_table(headers, launches(database, given.launches))
         small, large, count = (80, 24), (200, 50), given.presses
         rows = [
