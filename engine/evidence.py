@@ -44,6 +44,7 @@ class Wish(_InContext):
     values: Mapping[str, Cell]
     # Wishes for as low (-1) or as high (1) as can be. `values` has the extreme cell for each.
     ends: Mapping[str, int] = field(default_factory=dict)
+    indifferent: tuple[str, ...] = ()  # features that don't matter, which `values` leaves out
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,10 @@ class NoneOfThese(_InContext):
 
 @dataclass(frozen=True)
 class Accepted(_InContext):
-    """The person ended a session with this item."""
+    """The person ended a session with this item, and so preferred it to the cards beside it."""
 
     item: int
+    over: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
