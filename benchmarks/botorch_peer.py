@@ -30,7 +30,8 @@ from engine.lab.evaluation.dialogs.play import Job, Played, Trial, cast_person, 
 from engine.lab.evaluation.dialogs.queries import draw_queries
 from engine.lab.evaluation.parallel import parallel_map
 from engine.lab.evaluation.settings import DialogSettings
-from engine.sessions.log import Answer, Display
+from engine.sessions.answers import Pick
+from engine.sessions.log import Display
 from engine.simulated import PEOPLE
 from tui.commands.output import progress_bar
 
@@ -75,8 +76,8 @@ class Peer:
     def display(self) -> Display:
         return Display("find", 0, "refine", tuple(self.catalog.ids[r] for r in self.shown), ())
 
-    def respond(self, answer: Answer) -> Display:
-        pick = self.catalog.row(answer.item or "")
+    def respond(self, answer: Pick) -> Display:
+        pick = self.catalog.row(answer.item)
         self.pairs += [self.points[[pick, row]] for row in self.shown if row != pick]
         self.available[self.shown] = False
         model, self.shown = self._model(), [pick]

@@ -17,7 +17,7 @@ from engine.lab.evaluation.people.methods import Briefing, choose_methods
 from engine.lab.evaluation.people.replay import FLIP_RATES, ReplaySettings
 from engine.lab.evaluation.people.results import evaluate_people
 from engine.lab.evaluation.people.tables import by_questions, headlines
-from engine.sessions.log import Answer
+from engine.sessions.answers import AnyAnswer, Pick
 
 DATA_SETS = ("whisky-ratings", "sts", "mexico-restaurants", "car-pairs")
 _RIVALS = 5  # pairs drawn for each rating
@@ -57,10 +57,10 @@ class BradleyTerry:
         pairs = ((a, b) for at, a in enumerate(ranked) for b in ranked[at + 1 :])
         return next((pair for pair in pairs if frozenset(pair) not in self._met), ())
 
-    def hear(self, answer: Answer) -> None:
+    def hear(self, answer: AnyAnswer) -> None:
         first, second = self.question()
         self._met.add(frozenset((first, second)))
-        if answer.item:
+        if isinstance(answer, Pick):
             self._wins.append((first, second) if answer.item == first else (second, first))
             items = sorted({item for pair in self._wins for item in pair})
             wins = [(items.index(winner), items.index(loser)) for winner, loser in self._wins]

@@ -1,12 +1,13 @@
 """The engine over JSON lines: one object in, one out."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, BinaryIO, get_args
+from typing import Annotated, Any, BinaryIO
 
 import msgspec
 
 from catalog.errors import UserError, unknown
-from engine.sessions.log import Action, Answer, Options, Seed
+from engine.sessions.answers import KINDS
+from engine.sessions.log import Options, Seed, answer_from
 from engine.sessions.results import Explain, results_of, shortlist_of
 from engine.sessions.session import Session
 from engine.sessions.sorting import questions_left
@@ -15,7 +16,7 @@ from engine.workspace.workspace import Workspace
 
 LONGEST_LINE = 32_000_000  # bytes: room for a million ids in `among`
 _COMMANDS = (
-    *get_args(Action), "resume", "next", "bookmark", "insight", "ranking", "results", "shortlist",
+    *KINDS, "resume", "next", "bookmark", "insight", "ranking", "results", "shortlist",
 )  # fmt: skip
 
 Reply = dict[str, Any]
@@ -110,7 +111,7 @@ class Driver:
                 wishes = msgspec.convert(request, _SteerRequest)
                 self._session.steer(wishes.only, wishes.query)
             case _:
-                self._session.answer(msgspec.convert({"do": command, **request}, Answer))
+                self._session.answer(answer_from(command, request))
         return _state(self._session)
 
     @property

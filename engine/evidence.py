@@ -108,6 +108,16 @@ def told(evidence: Iterable[Evidence]) -> list[Evidence]:
     return [piece for piece in evidence if not isinstance(piece, SetAside)]
 
 
+def with_accepting_as_choice(evidence: Iterable[Evidence]) -> list[Evidence]:
+    """The same pieces, but an item that was accepted over other cards is that choice."""
+    return [
+        Choice(piece.item, piece.over, mode=piece.mode, context=piece.context)
+        if isinstance(piece, Accepted) and piece.over
+        else piece
+        for piece in evidence
+    ]
+
+
 def items_in(evidence: Evidence) -> tuple[int, ...]:
     match evidence:
         case Wish():

@@ -20,7 +20,8 @@ from catalog.measures import Closeness, Measure
 from catalog.model import Catalog
 from catalog.similarity import filled
 from engine.evidence import Direction
-from engine.sessions.log import Answer, Display
+from engine.sessions.answers import Accept, AnyAnswer, CallEqual, Pick, Tweak
+from engine.sessions.log import Display
 
 _IMPERCEPTIBLE = 1e-6
 
@@ -60,15 +61,15 @@ class Person:
         """The wishes that they open with, given those that an experiment drew for their target."""
         return dict(suggested)
 
-    def answer(self, display: Display, critiquing: bool = False) -> Answer:
+    def answer(self, display: Display, critiquing: bool = False) -> AnyAnswer:
         """Find: accept an item that satisfies, else pick. Compare: pick, or call it a tie."""
         rows = self.look_at(display)
         if display.mode == "find" and (found := self.found(rows)) is not None:
-            return Answer("accept", self.catalog.ids[found])
+            return Accept(self.catalog.ids[found])
         if display.mode == "compare" and np.ptp(self.appeal[rows]) < _IMPERCEPTIBLE:
-            return Answer("tie")
+            return CallEqual()
         row = self.choose(rows)
-        return self.critique(row) if critiquing else Answer("pick", self.catalog.ids[row])
+        return self.critique(row) if critiquing else Pick(self.catalog.ids[row])
 
     def look_at(self, display: Display) -> Ints:
         """The rows on a display. Call it once for each display, before choosing."""
@@ -99,7 +100,7 @@ class Person:
         judged = self.judge(np.array([self.catalog.row(item)]))[0]
         return 5 - min(int(5 * np.mean(self.appeal[self.eligible] > judged)), 4)
 
-    def critique(self, row: int) -> Answer:
+    def critique(self, row: int) -> Pick | Tweak:
         """A pick with a true complaint, drawn from the features where it falls short."""
         short = self.parts[:, self.target] - self.parts[:, row] > _IMPERCEPTIBLE
         faults = [
@@ -108,12 +109,12 @@ class Person:
             if falls_short and column.known[row] and column.known[self.target]
         ]
         if not faults:
-            return Answer("pick", self.catalog.ids[row])
+            return Pick(self.catalog.ids[row])
         column = faults[self.rng.integers(len(faults))]
         direction: Direction = "other"
         if column.positions is not None:
             direction = "more" if column.positions[self.target] > column.positions[row] else "less"
-        return Answer("critique", self.catalog.ids[row], feature=column.name, direction=direction)
+        return Tweak(self.catalog.ids[row], column.name, direction)
 
 
 class Noisy(Person):

@@ -7,7 +7,8 @@ from catalog.errors import UserError
 from catalog.search import find_item
 from catalog.text import folded, match_name
 from engine.demos.script import Actor, Cue
-from engine.sessions.log import Answer, Display
+from engine.sessions.answers import AnyAnswer, Pick, Rate
+from engine.sessions.log import Display
 from engine.sessions.session import Session
 from engine.simulated import PEOPLE, Person
 
@@ -45,7 +46,7 @@ class Cast:
             raise UserError(f"There is no card {reference} here: the round shows {len(shown)}.")
         return shown[reference - 1]
 
-    def free_answer(self) -> Answer | None:
+    def free_answer(self) -> AnyAnswer | None:
         """What the person would say; None once they see what they want, or nothing is left."""
         person, display = self.person, self.session.display
         if person is None:
@@ -58,10 +59,10 @@ class Cast:
         row = person.choose(rows)
         item = self.session.catalog.ids[row]
         if display.mode == "compare" and len(rows) == 1:
-            return Answer("rate", item, stars=person.stars(item))
+            return Rate(item, person.stars(item))
         if self.session.strategy_name(display.mode) == "critique":
             return person.critique(row)
-        return Answer("pick", item)
+        return Pick(item)
 
     def _look(self, person: Person) -> Ints:
         """A person looks at each display once, however many steps dwell on it."""

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import cast
 
 from catalog.errors import UserError, unknown
 from catalog.model import Catalog
 from engine.demos.casting import Cast
 from engine.demos.script import MOST_STEPS, PLACEHOLDER, Cue, Move, Script
-from engine.sessions.log import Action, Answer, Display
+from engine.sessions.answers import AboutItem, AnyAnswer, Prefer, Rate
+from engine.sessions.log import Display, answer_from
 from engine.sessions.session import Session
 from engine.toml_files import within
 
@@ -35,7 +35,7 @@ class Beat:
     display: Display
     caption: str
     seconds: float | None
-    answer: Answer | None = None
+    answer: AnyAnswer | None = None
     details: str | None = None
 
 
@@ -90,8 +90,8 @@ def _beats(cue: Cue, players: Cast) -> Iterator[Beat]:
     """Each beat's answer must be given before the next is asked for."""
     session = players.session
 
-    def beat(say: str, answer: Answer | None = None, details: str | None = None) -> Beat:
-        caption = _filled(say, players, answer or Answer("skip", details))
+    def beat(say: str, answer: AnyAnswer | None = None, details: str | None = None) -> Beat:
+        caption = _filled(say, players, answer, details)
         return Beat(session.display, caption, cue.seconds, answer, details)
 
     if cue.do == "say":
@@ -107,38 +107,30 @@ def _beats(cue: Cue, players: Cast) -> Iterator[Beat]:
         yield beat(cue.say, _answer(cue, players))
 
 
-def _answer(cue: Cue, players: Cast) -> Answer:
-    item = players.subject(cue) if "item" in _FIELDS_BY_MOVE.get(cue.do, ()) else None
-    stars = cue.stars
-    if cue.do == "rate" and item and stars is None and players.person:
-        stars = players.person.stars(item)
-    return Answer(
-        cast(Action, cue.do),
-        item,
-        over=None if cue.over is None else players.named(cue.over),
-        stars=stars,
-        feature=cue.feature,
-        direction=cue.direction,
-        mode=cue.mode,
-        goal=cue.goal,
-        only=cue.only,
-        context=cue.context,
-    )
+def _answer(cue: Cue, players: Cast) -> AnyAnswer:
+    fields = {key: getattr(cue, key) for key in _FIELDS_BY_MOVE.get(cue.do, ()) if key != "card"}
+    if "item" in fields:
+        fields["item"] = players.subject(cue)
+    if cue.over is not None:
+        fields["over"] = players.named(cue.over)
+    if cue.do == "rate" and cue.stars is None and players.person:
+        fields["stars"] = players.person.stars(fields["item"])
+    return answer_from(cue.do, fields)
 
 
-def _filled(caption: str, players: Cast, answer: Answer) -> str:
+def _filled(caption: str, players: Cast, answer: AnyAnswer | None, details: str | None) -> str:
     if not PLACEHOLDER.search(caption):
         return caption
     session, catalog = players.session, players.session.catalog
     items = {
-        "item": answer.item,
-        "over": answer.over,
+        "item": answer.item if isinstance(answer, AboutItem) else details,
+        "over": answer.over if isinstance(answer, Prefer) else None,
         "leader": session.ranking(1)[0],
         "target": players.person and catalog.ids[players.person.target],
     }
     values: dict[str, object] = {
         **{key: catalog.names[catalog.row(item)] for key, item in items.items() if item},
-        **({"stars": answer.stars} if answer.stars else {}),
+        **({"stars": answer.stars} if isinstance(answer, Rate) else {}),
         "round": session.display.cycle,
         "total": f"{session.eligible.sum():,}",
     }

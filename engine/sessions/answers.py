@@ -1,68 +1,114 @@
-"""Checking that an answer makes sense for the display that it answers."""
+"""The kinds of answer. Items are ids. Tags and field names are stored, and are those of `drive`."""
 
-from msgspec.structs import replace
+from typing import Any, Literal, cast, get_args
 
-from catalog.errors import UserError
-from catalog.model import Catalog
-from engine.evidence import Critique
-from engine.sessions.log import Action, Answer, Display
-from engine.sessions.scope import checked_focus, well_typed
-from engine.sessions.wishes import checked_query
-from engine.strategies import critiquing
+from msgspec import Struct, field
 
-_NEEDS: dict[Action, tuple[str, ...]] = {
-    "pick": ("item",),
-    "prefer": ("item", "over"),
-    "rate": ("item", "stars"),
-    "critique": ("item", "feature", "direction"),
-    "accept": ("item",),
-    "mode": ("mode",),
-    "dismiss": ("item",),
-    "had": ("item",),
-    "restore": ("item",),
+from engine.evidence import Direction, Mode
+
+Action = Literal[
+    "start", "pick", "prefer", "rate", "tie", "skip", "none", "critique",
+    "undo", "accept", "mode", "focus", "steer", "dismiss", "had", "restore",
+]  # fmt: skip
+
+
+class _Kind(Struct, frozen=True, omit_defaults=True, tag_field="do"):
+    @property
+    def action(self) -> Action:
+        return cast(Action, self.__struct_config__.tag)
+
+
+class AboutItem(_Kind, frozen=True):
+    """The base of the kinds that name an item."""
+
+    item: str
+
+
+class Start(_Kind, frozen=True, tag="start"):
+    """Step 0 of every log, which nobody gives."""
+
+
+class Pick(AboutItem, frozen=True, tag="pick"):
+    """This card is better than the others shown."""
+
+
+class Tweak(AboutItem, frozen=True, tag="critique"):
+    """A pick, with "like this, but…"."""
+
+    feature: str
+    direction: Direction
+
+
+class Prefer(AboutItem, frozen=True, tag="prefer"):
+    """One item is better than another. Neither needs to be shown."""
+
+    over: str
+
+
+class Rate(AboutItem, frozen=True, tag="rate"):
+    stars: int
+
+
+class CallEqual(_Kind, frozen=True, tag="tie"):
+    """The cards shown are about equal."""
+
+
+class Skip(_Kind, frozen=True, tag="skip"):
+    """The person can't say."""
+
+
+class Reject(_Kind, frozen=True, tag="none"):
+    """None of the cards shown will do."""
+
+
+class Accept(AboutItem, frozen=True, tag="accept"):
+    """The session ends with this item."""
+
+
+class Undo(_Kind, frozen=True, tag="undo"):
+    """The last answer that stands is taken back."""
+
+
+class Switch(_Kind, frozen=True, tag="mode"):
+    mode: Mode
+
+
+class Focus(_Kind, frozen=True, tag="focus"):
+    """Another occasion, whose limits come on top of the session's own."""
+
+    goal: str | None = None
+    only: tuple[str, ...] = ()
+    context: dict[str, str] = field(default_factory=dict)
+
+
+class Steer(_Kind, frozen=True, tag="steer"):
+    """All the limits and wishes from here on."""
+
+    only: tuple[str, ...] = ()
+    query: dict[str, Any] = field(default_factory=dict)
+
+
+class Dismiss(AboutItem, frozen=True, tag="dismiss"):
+    """The item is never to be shown."""
+
+
+class Had(AboutItem, frozen=True, tag="had"):
+    """The person has had this item, so it is set aside too."""
+
+    stars: int | None = None
+
+
+class Restore(AboutItem, frozen=True, tag="restore"):
+    """An item that was set aside comes back."""
+
+
+AnyAnswer = (
+    Start | Pick | Tweak | Prefer | Rate | CallEqual | Skip | Reject | Accept | Undo
+    | Switch | Focus | Steer | Dismiss | Had | Restore
+)  # fmt: skip
+AboutDisplay = Pick | Tweak | CallEqual | Skip | Reject  # each of these is done with the cards
+SettingAside = Dismiss | Had
+
+KINDS: dict[str, type[AnyAnswer]] = {
+    kind.__struct_config__.tag: kind for kind in get_args(AnyAnswer)
 }
-_MAY_HAVE: dict[Action, tuple[str, ...]] = {
-    "focus": ("goal", "only", "context"),
-    "steer": ("only", "query"),
-    "had": ("stars",),
-}
-_ABOUT_THE_DISPLAY = ("pick", "critique", "tie", "skip", "none")
-
-
-def checked_answer(catalog: Catalog, display: Display, answer: Answer) -> Answer:
-    """The answer with its names resolved. Raises UserError."""
-    answer = well_typed(answer, Answer)
-    _check_fields(answer)
-    if answer.action == "start":
-        raise UserError("This session has started already. Answer it, or start another.")
-    if display.choice is not None and answer.action != "undo":
-        raise UserError("This session has ended with a choice. Undo that, or start another.")
-    if display.done and answer.action in _ABOUT_THE_DISPLAY:
-        raise UserError("There is nothing left to ask. Accept an item, or undo.")
-    rows = [catalog.row(item) for item in (answer.item, answer.over) if item is not None]
-    if answer.action in _ABOUT_THE_DISPLAY and answer.item not in (None, *display.shown):
-        raise UserError(f"{answer.item!r} is not shown. Pick from: {', '.join(display.shown)}.")
-    if len(set(rows)) < len(rows):
-        raise UserError("An item can't be preferred to itself. Name two items.")
-    if answer.stars is not None and not 1 <= answer.stars <= 5:
-        raise UserError(f"stars is {answer.stars}. Give 1 to 5.")
-    if answer.feature is not None and answer.direction is not None:
-        feature = catalog.column(answer.feature).name
-        critiquing.check(catalog, Critique(rows[0], feature, answer.direction))
-        return replace(answer, feature=feature)
-    if answer.action == "focus":
-        goal, context = checked_focus(catalog, answer.goal, answer.context)
-        return replace(answer, goal=goal, context=context)
-    if answer.action == "steer":
-        return replace(answer, query=checked_query(catalog, answer.query))
-    return answer
-
-
-def _check_fields(answer: Answer) -> None:
-    needed, optional = _NEEDS.get(answer.action, ()), _MAY_HAVE.get(answer.action, ())
-    for name in answer.__struct_fields__[1:]:
-        given = getattr(answer, name) not in (None, (), {})
-        if name in needed and not given:
-            raise UserError(f"The answer {answer.action!r} needs a field {name!r}. Add one.")
-        if given and name not in needed + optional:
-            raise UserError(f"{answer.action} takes no {name}. Leave it out.")

@@ -13,6 +13,7 @@ from catalog.kinds.ordered import Ordered
 from catalog.limits import limited
 from catalog.model import Catalog
 from catalog.situations import suitability
+from engine.sessions.answers import Tweak
 from engine.sessions.session import Session
 from engine.sessions.wishes import wished_end
 from engine.strategies.protocol import Insight
@@ -43,7 +44,8 @@ class Concerns:
         features = [*insight.priorities[:_MOST_LEARNED]] if insight else []
         features += wanted.query
         features += [column.name for limit in wanted.only if (column := limited(catalog, limit))]
-        features += [step.answer.feature for step in session.standing[-1:] if step.answer.feature]
+        if isinstance(last := session.standing[-1].answer, Tweak):
+            features.append(last.feature)
         if insight:
             features += [leaning.feature for leaning in insight.leanings[:_MOST_LEARNED]]
         ends = {n: wished_end(catalog.columns[n], wish) for n, wish in wanted.query.items()}

@@ -10,7 +10,17 @@ from catalog.arrays import Mask
 from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.evidence import Mode
-from engine.sessions.log import Answer, Display, Options
+from engine.sessions.answers import (
+    AboutItem,
+    Accept,
+    AnyAnswer,
+    Focus,
+    Restore,
+    SettingAside,
+    Steer,
+    Switch,
+)
+from engine.sessions.log import Display, Options
 from engine.sessions.progress import Progress, Scope
 from engine.sessions.scope import without
 from engine.strategies import DEFAULT, strategy_class
@@ -52,12 +62,13 @@ class Dealer:
         return self._draw(progress, self._options.mode, "start")
 
     def after(
-        self, display: Display, before: Progress, answer: Answer, progress: Progress
+        self, display: Display, before: Progress, answer: AnyAnswer, progress: Progress
     ) -> Display:
         """The display that follows an answer, which led from `before` to `progress`."""
-        eligible, mode = self.eligible(progress), answer.mode or display.mode
-        if answer.action == "accept":
-            if not eligible[self._catalog.row(answer.item or "")]:
+        eligible = self.eligible(progress)
+        mode = answer.mode if isinstance(answer, Switch) else display.mode
+        if isinstance(answer, Accept):
+            if not eligible[self._catalog.row(answer.item)]:
                 raise UserError(
                     f"{answer.item!r} is outside the limits, or set aside. Accept another item."
                 )
@@ -65,14 +76,14 @@ class Dealer:
         if progress.cycle > before.cycle:
             is_new_pick = progress.leader not in (None, before.leader)
             carries = self.strategy(progress, mode).carries
-            refining = is_new_pick or (answer.item is not None and not carries)
+            refining = is_new_pick or (isinstance(answer, AboutItem) and not carries)
             return self._draw(progress, mode, "refine" if refining else "refocus", display.shown)
-        if answer.action in ("dismiss", "had") and answer.item in display.shown:
+        if isinstance(answer, SettingAside) and answer.item in display.shown:
             if mode == "find":
                 return self._replace_card(progress, display, display.shown.index(answer.item))
             return self._draw(progress, mode, display.phase)
-        reopens = answer.action == "restore" and display.done
-        if reopens or answer.action in ("focus", "steer") or mode != display.mode:
+        reopens = isinstance(answer, Restore) and display.done
+        if reopens or isinstance(answer, Focus | Steer) or mode != display.mode:
             return self._draw(progress, mode, display.phase, display.shown)
         return display
 

@@ -1,25 +1,26 @@
 """The records that make up a session. Items are ids, so that a log reads without a catalog."""
 
 import secrets
-from collections.abc import Iterable
+from abc import ABCMeta
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar, cast
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, ValidationError, convert, field, to_builtins
 
-from engine.evidence import Direction, Mode, Traits
+from catalog.errors import UserError, unknown
+from catalog.text import plain
+from engine.evidence import Mode, Traits
+from engine.sessions.answers import KINDS, Action, AnyAnswer
 from engine.strategies.protocol import Phase, Reason
 
 FEWEST_CARDS, MOST_CARDS = 2, 6
 
-Action = Literal[
-    "start", "pick", "prefer", "rate", "tie", "skip", "none", "critique",
-    "undo", "accept", "mode", "focus", "steer", "dismiss", "had", "restore",
-]  # fmt: skip
 # "profile" only takes back what was set aside, from outside any dialog.
 Origin = Literal["person", "kiosk", "study", "simulated", "profile"]
 CrowdScope = Literal["all", "imported", "none"]
 Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+Record = TypeVar("Record")
 
 
 def now() -> str:
@@ -56,20 +57,6 @@ class Header(Struct, frozen=True):
     started: str = field(default_factory=now)
 
 
-class Answer(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    action: Action = field(name="do")
-    item: str | None = None
-    over: str | None = None
-    stars: int | None = None
-    feature: str | None = None
-    direction: Direction | None = None
-    mode: Mode | None = None
-    goal: str | None = None  # with `only` and `context`: what a `focus` turns to
-    only: tuple[str, ...] = ()
-    context: dict[str, str] = {}
-    query: dict[str, Any] = {}  # with `only`: all the wishes and limits after a `steer`
-
-
 class Display(Struct, frozen=True):
     mode: Mode
     cycle: int
@@ -85,7 +72,7 @@ class Step(Struct, frozen=True):
     """An answer and the display that followed it. Step 0 is the start."""
 
     number: int
-    answer: Answer
+    answer: AnyAnswer
     display: Display
     context: dict[str, str] = {}  # in force when the answer was given
     seconds: float | None = None  # how long the person took
@@ -102,3 +89,52 @@ def standing(steps: Iterable[Step]) -> list[Step]:
         else:
             kept.pop()
     return kept
+
+
+class Answer(metaclass=ABCMeta):
+    """Any answer, by the action and the fields that `drive` takes. Raises UserError.
+
+    What it makes is one of the kinds in `answers.py`, each of which counts as an instance.
+
+    >>> Answer("rate", "oban-14", stars=4)
+    Rate(item='oban-14', stars=4)
+    """
+
+    action: Action
+
+    def __new__(
+        cls, action: Action, item: str | None = None, over: str | None = None, **fields: Any
+    ) -> "Answer":
+        return cast(Answer, answer_from(action, {"item": item, "over": over, **fields}))
+
+
+for _kind in KINDS.values():
+    Answer.register(_kind)
+
+
+def answer_from(action: str, fields: Mapping[str, object]) -> AnyAnswer:
+    """A field that is None or empty counts as left out. Raises UserError."""
+    if (kind := KINDS.get(str(action))) is None:
+        raise unknown("answer", action, KINDS)
+    typed = well_typed(dict(fields), dict[str, Any])
+    given = {name: value for name, value in typed.items() if value not in (None, (), [], {})}
+    names = kind.__struct_fields__
+    for name in names[: len(names) - len(kind.__struct_defaults__)]:  # those with no default
+        if name not in given:
+            raise UserError(f"The answer {action!r} needs a field {name!r}. Add one.")
+    for name in given:
+        if name not in names:
+            raise UserError(f"{action} takes no {plain(name)[:80]}. Leave it out.")
+    return well_typed(given, kind)
+
+
+def well_typed(given: object, kind: type[Record]) -> Record:
+    """A record as it will be read back from the log, whatever types Python code put in it."""
+
+    def builtin(value: Any) -> object:
+        return value.tolist() if hasattr(value, "tolist") else str(value)
+
+    try:
+        return convert(to_builtins(given, enc_hook=builtin), kind)
+    except ValidationError as error:
+        raise UserError(f"{error}.") from None

@@ -2,10 +2,9 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
 from catalog.arrays import Mask
@@ -14,11 +13,10 @@ from catalog.limits import allowed
 from catalog.model import Catalog
 from catalog.search import find_item
 from catalog.text import by_code, match_name, plain
-from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Answer, Options
+from engine.sessions.answers import Focus
+from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Options, well_typed
 from engine.sessions.wishes import checked_query
 from engine.strategies import DEFAULT, load_strategy, strategy_for
-
-Record = TypeVar("Record", Options, Answer)
 
 _LONGEST_NAME = 200
 
@@ -26,18 +24,6 @@ _LONGEST_NAME = 200
 def options_from(strategy: str | type = DEFAULT, **fields: Any) -> Options:
     """Options as Python code gives them. Raises UserError."""
     return well_typed({"strategy": load_strategy(strategy), **fields}, Options)
-
-
-def well_typed(given: object, kind: type[Record]) -> Record:
-    """A record as it will be read back from the log, whatever types Python code put in it."""
-
-    def builtin(value: Any) -> object:
-        return value.tolist() if hasattr(value, "tolist") else str(value)
-
-    try:
-        return convert(to_builtins(given, enc_hook=builtin), kind)
-    except ValidationError as error:
-        raise UserError(f"{error}.") from None
 
 
 def checked(catalog: Catalog, options: Options, free_factors: Collection[str] = ()) -> Options:
@@ -80,13 +66,13 @@ def checked_focus(
     return goal, conditions
 
 
-def focused(options: Options, focus: Answer) -> Options:
+def focused(options: Options, focus: Focus) -> Options:
     """The options on another occasion, whose limits come on top."""
     only = (*options.only, *focus.only)
     return replace(options, goal=focus.goal, context=focus.context, only=only)
 
 
-def eligible_items(catalog: Catalog, options: Options, focus: Answer | None = None) -> Mask:
+def eligible_items(catalog: Catalog, options: Options, focus: Focus | None = None) -> Mask:
     """The items within the hard limits and the goal. Raises UserError if there are none."""
     if focus:
         options = focused(options, focus)

@@ -4,18 +4,21 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from msgspec.structs import asdict
 
 from catalog.arrays import Floats, Ints, Mask, largest
 from catalog.errors import UserError
 from catalog.model import Catalog
 from engine.crowd.opinions import Crowd
 from engine.evidence import Context, Direction, Evidence, Mode
-from engine.sessions.answers import checked_answer
+from engine.sessions import answers
+from engine.sessions.answers import AnyAnswer, SettingAside
+from engine.sessions.checking import checked_answer
 from engine.sessions.dealer import Dealer
-from engine.sessions.log import Answer, Display, Header, Options, Origin, Step
+from engine.sessions.log import Answer, Display, Header, Options, Origin, Step, answer_from
 from engine.sessions.progress import Progress, Scope
 from engine.sessions.scope import checked, eligible_items, options_from, without
 from engine.strategies import DEFAULT
@@ -30,7 +33,7 @@ class Background:
 
     crowd: Crowd
     past: Sequence[Evidence] = ()
-    set_aside: Mapping[str, Answer] = field(default_factory=dict)
+    set_aside: Mapping[str, SettingAside] = field(default_factory=dict)
     last_shown: Sequence[int] = ()
 
     def setting(self, catalog: Catalog, scope: Scope) -> Setting:
@@ -81,7 +84,7 @@ class Session:
         for step in steps:
             self._take(step, self._progress_after(step.answer))
         if not steps:
-            self._advance(Answer("start"), None)
+            self._advance(answers.Start(), None)
         self._shown_at = time.monotonic()
 
     @classmethod
@@ -127,7 +130,7 @@ class Session:
         return self._progress.scope.options
 
     @property
-    def set_aside(self) -> Mapping[str, Answer]:
+    def set_aside(self) -> Mapping[str, SettingAside]:
         """The `dismiss` or `had` that keeps each item out, from this session or its profile."""
         return self._progress.set_aside
 
@@ -152,41 +155,41 @@ class Session:
         """The chosen strategy, or the default in a mode that it does not have."""
         return self._dealer.strategy_name(mode)
 
-    def answer(self, answer: Answer, seconds: float | None = None) -> Display:
+    def answer(self, answer: Answer | AnyAnswer, seconds: float | None = None) -> Display:
         """Record an answer and give the next display. `seconds` overrides the session's clock."""
         if seconds is None:
             seconds = round(time.monotonic() - self._shown_at, 3)
-        if answer.action == "undo" and not self.can_undo:
+        # Built anew, because a kind's own constructor does not check the types that it is given.
+        given = answer_from(answer.action, asdict(cast(AnyAnswer, answer)))
+        if isinstance(given, answers.Undo) and not self.can_undo:
             raise UserError("There is nothing to undo: this is the first display.")
-        if answer.action == "restore" and answer.item and answer.item not in self.set_aside:
-            raise UserError(f"{answer.item[:80]!r} is not set aside, so it can't be restored.")
-        self._advance(checked_answer(self.catalog, self.display, answer), seconds)
+        self._advance(checked_answer(self.catalog, self.display, self.set_aside, given), seconds)
         self._shown_at = time.monotonic()
         return self.display
 
     def pick(self, item: str) -> Display:
-        return self.answer(Answer("pick", item))
+        return self.answer(answers.Pick(item))
 
     def prefer(self, item: str, over: str) -> Display:
-        return self.answer(Answer("prefer", item, over))
+        return self.answer(answers.Prefer(item, over))
 
     def rate(self, item: str, stars: int) -> Display:
-        return self.answer(Answer("rate", item, stars=stars))
+        return self.answer(answers.Rate(item, stars))
 
     def critique(self, item: str, feature: str, direction: Direction) -> Display:
-        return self.answer(Answer("critique", item, feature=feature, direction=direction))
+        return self.answer(answers.Tweak(item, feature, direction))
 
     def tie(self) -> Display:
-        return self.answer(Answer("tie"))
+        return self.answer(answers.CallEqual())
 
     def accept(self, item: str) -> Display:
-        return self.answer(Answer("accept", item))
+        return self.answer(answers.Accept(item))
 
     def dismiss(self, item: str) -> Display:
-        return self.answer(Answer("dismiss", item))
+        return self.answer(answers.Dismiss(item))
 
     def had(self, item: str, stars: int | None = None) -> Display:
-        return self.answer(Answer("had", item, stars=stars))
+        return self.answer(answers.Had(item, stars))
 
     def steer(
         self, only: Sequence[str] | None = None, query: Mapping[str, Any] | None = None
@@ -194,10 +197,10 @@ class Session:
         """Replace the limits, the wishes or both. What is None stays as it is."""
         only = self.wanted.only if only is None else only
         query = self.wanted.query if query is None else query
-        return self.answer(Answer("steer", only=tuple(only), query=dict(query)))
+        return self.answer(answers.Steer(tuple(only), dict(query)))
 
     def undo(self) -> Display:
-        return self.answer(Answer("undo"))
+        return self.answer(answers.Undo())
 
     def scores(self) -> tuple[Ints, Floats]:
         """The eligible rows and the score of each. The choice's is infinite."""
@@ -223,11 +226,11 @@ class Session:
             self._insights[frame.step.number] = strategy.insight(frame.progress.evidence)
         return self._insights[frame.step.number]
 
-    def _advance(self, answer: Answer, seconds: float | None) -> None:
+    def _advance(self, answer: AnyAnswer, seconds: float | None) -> None:
         progress, undoes = self._progress_after(answer), None
         if not self._frames:
             display = self._dealer.first(progress)
-        elif answer.action == "undo":
+        elif isinstance(answer, answers.Undo):
             display, undoes = self._frames[-2].step.display, self._frames[-1].step.number
         else:
             display = self._dealer.after(self.display, self._progress, answer, progress)
@@ -248,7 +251,7 @@ class Session:
     def _progress(self) -> Progress:
         return self._frames[-1].progress
 
-    def _progress_after(self, answer: Answer) -> Progress:
+    def _progress_after(self, answer: AnyAnswer) -> Progress:
         if not self._frames:
             return Progress.at_start(self.catalog, self.options, self.background.set_aside)
         return self._progress.after(self.catalog, self.display, answer)

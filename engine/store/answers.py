@@ -5,10 +5,10 @@ from functools import cache
 
 import msgspec
 
-from engine.crowd.collecting import Row
-from engine.crowd.opinions import name_key
 from engine.evidence import Traits
+from engine.sessions.reading import Trial
 from engine.store.database import Database
+from engine.store.sessions import stored_answer
 
 # Spelt as in the index sessions_in_crowd, so that SQLite uses it.
 _IN_CROWD = "catalog = :catalog AND learn AND origin != 'simulated'"
@@ -30,30 +30,19 @@ class Answers:
             )
         )
 
-    def opinions(self, until: str, traits: dict[str, Traits]) -> Iterator[Row]:
-        """What stood at that time. Adds what the people said of themselves to `traits`."""
+    def trials(self, until: str) -> Iterator[tuple[str, Traits | None, Trial]]:
+        """What stood at that time, oldest first, with who said it and what is known of them."""
         rows = self._database.rows(
             "SELECT coalesce(user, 'session ' || session), json_extract(options, '$.traits'),"
-            " action, shown, item, other, stars, context"
+            " mode, shown, context, action, item, other, stars, detail"
             f" FROM sessions CROSS JOIN trials USING (session) WHERE {_IN_CROWD} AND at < :until"
-            " AND action IN ('pick', 'critique', 'accept', 'prefer', 'tie', 'rate', 'had')"
             " AND NOT EXISTS (SELECT 1 FROM steps AS undo WHERE undo.session = trials.session"
             " AND undo.undoes = trials.step AND undo.at < :until) ORDER BY at, session, step",
             {"catalog": self._catalog, "until": until},
         )
-        read_traits = cache(msgspec.json.Decoder(Traits).decode)
-        latest_ratings: dict[tuple[str, str, str], Row] = {}
-        for user, told, action, shown, item, other, stars, context in rows:
-            if told is not None:
-                traits[name_key(user)] = read_traits(told)
-            if stars is not None:
-                latest_ratings[user, item, context] = (user, item, None, False, context, stars)
-            elif action == "prefer":
-                yield user, item, other, False, context, None
-            elif action != "had":
-                cards = msgspec.json.decode(shown)
-                first = cards[0] if action == "tie" and cards else item
-                if first in cards:
-                    cards.remove(first)
-                    yield user, first, tuple(cards), action == "tie", context, None
-        yield from latest_ratings.values()
+        read = msgspec.json.decode
+        read_traits, read_context = cache(msgspec.json.Decoder(Traits).decode), cache(read)
+        for user, traits, mode, shown, context, action, item, other, stars, detail in rows:
+            answer = stored_answer(action, item, other, stars, detail)
+            trial = Trial(mode, read(shown), answer, read_context(context))
+            yield user, traits and read_traits(traits), trial

@@ -1,24 +1,17 @@
 """What a profile's sessions hold for its later ones."""
 
-from typing import NamedTuple
+from msgspec import Struct, json
 
-from msgspec import Struct, convert, json
-
-from engine.evidence import Context, Mode
-from engine.sessions.log import Action, Answer, Header
+from engine.sessions.answers import Action, Dismiss, Had, SettingAside
+from engine.sessions.log import Header
+from engine.sessions.reading import Trial
 from engine.store.database import Database
 from engine.store.profiles import IS_THEIRS
+from engine.store.sessions import stored_answer
 
 # People and simulated people never share a past. The + keeps SQLite on the index of users.
 _THEIRS = f"{IS_THEIRS} AND learn AND (+origin = 'simulated') = :simulated"
 _EARLIER = f"{_THEIRS} AND +catalog = :catalog AND started < :started AND +origin != 'profile'"
-
-
-class PastAnswer(NamedTuple):
-    mode: Mode
-    shown: list[str]
-    answer: Answer
-    context: Context
 
 
 class Mark(Struct, frozen=True):
@@ -32,8 +25,8 @@ class Mark(Struct, frozen=True):
     stars: int | None
 
     @property
-    def answer(self) -> Answer:
-        return Answer(self.action, self.item, stars=self.stars)
+    def answer(self) -> SettingAside:
+        return Had(self.item, self.stars) if self.action == "had" else Dismiss(self.item)
 
 
 class Past:
@@ -48,22 +41,21 @@ class Past:
             "started": header.started,
         }
 
-    def trials(self, sessions: int, limit: int) -> list[PastAnswer]:
+    def trials(self, sessions: int, limit: int) -> list[Trial]:
         """The latest answers that were not undone, oldest first."""
         rows = self._database.rows(
             f"WITH earlier AS (SELECT session, started FROM sessions WHERE {_EARLIER} AND EXISTS"
             " (SELECT 1 FROM steps WHERE session = sessions.session AND step = 1 AND at < :started)"
             " ORDER BY started DESC LIMIT :sessions)"
             " SELECT mode, shown, context, action, item, other, stars, detail"
-            " FROM earlier CROSS JOIN trials USING (session) WHERE at < :started"
-            " AND action NOT IN ('undo', 'skip', 'mode', 'focus', 'steer', 'dismiss', 'restore')"
+            " FROM earlier CROSS JOIN trials USING (session) WHERE at < :started AND action != 'undo'"
             " AND NOT EXISTS (SELECT 1 FROM steps AS undo WHERE undo.session = trials.session"
             " AND undo.undoes = trials.step AND undo.at < :started)"
             " ORDER BY started DESC, step DESC LIMIT :limit",
             self._values | {"sessions": sessions, "limit": limit},
         )
         return [
-            PastAnswer(mode, json.decode(shown), _answer(*answer), json.decode(context))
+            Trial(mode, json.decode(shown), stored_answer(*answer), json.decode(context))
             for mode, shown, context, *answer in reversed(rows)
         ]
 
@@ -102,8 +94,3 @@ def set_aside(database: Database, user: str, apart_from: Header | None = None) -
     )
     latest = {(mark.catalog, mark.item): mark for mark in (Mark(*row) for row in rows)}
     return [mark for mark in latest.values() if mark.action != "restore"]
-
-
-def _answer(action: str, item: str, other: str, stars: int, detail: str) -> Answer:
-    fields = {"do": action, "item": item, "over": other, "stars": stars}
-    return convert(fields | json.decode(detail), Answer)

@@ -8,7 +8,8 @@ import msgspec
 
 from catalog.errors import UserError
 from engine.evidence import Mode
-from engine.sessions.log import Answer, Display, Header, Options, Step
+from engine.sessions.answers import KINDS, AnyAnswer
+from engine.sessions.log import Display, Header, Options, Step
 from engine.store.database import Database, as_json
 from engine.store.errors import StoreError, erased_session
 from engine.store.profiles import IS_THEIRS, Profiles
@@ -120,6 +121,16 @@ class Sessions:
         return dict(zip(msgspec.json.decode(ids), msgspec.json.decode(names), strict=True))
 
 
+def stored_answer(
+    action: str, item: str | None, other: str | None, stars: int | None, detail: str
+) -> AnyAnswer:
+    """The answer in these columns of a step. Those that its kind has no use for are ignored."""
+    fields = {"do": action, "item": item, "over": other, "stars": stars}
+    if detail != "{}":
+        fields |= msgspec.json.decode(detail)
+    return msgspec.convert(fields, KINDS[action])
+
+
 def _row(step: Step) -> dict[str, Any]:
     answer, display = step.answer, step.display
     detail = msgspec.to_builtins(answer)
@@ -144,7 +155,6 @@ def _row(step: Step) -> dict[str, Any]:
 
 def _step(row: dict[str, Any]) -> Step:
     read = msgspec.json.decode
-    answer = {field: row[column] for field, column in _ANSWER_COLUMNS.items()} | read(row["detail"])
     display = Display(
         row["next_mode"],
         row["next_cycle"],
@@ -155,7 +165,7 @@ def _step(row: dict[str, Any]) -> Step:
         bool(row["next_done"]),
         row["next_choice"],
     )
-    given = msgspec.convert(answer, Answer)
+    given = stored_answer(row["action"], row["item"], row["other"], row["stars"], row["detail"])
     return Step(
         row["step"], given, display, read(row["context"]), row["seconds"], row["undoes"], row["at"]
     )

@@ -15,7 +15,7 @@ from catalog.similarity import between
 from catalog.situations import suitability
 from engine.crowd.factorisation import Predictor, fit_acquaintance, fit_ratings
 from engine.crowd.opinions import Fit
-from engine.evidence import Choice, Evidence, Mode, Rating
+from engine.evidence import Choice, Evidence, Mode, Rating, with_accepting_as_choice
 from engine.strategies.protocol import Card, Setting, Strategy, Turn
 
 _TIE_BREAK = 1e-7  # far below any real difference, so it only orders equal predictions
@@ -29,7 +29,7 @@ _LATEST = 60  # ratings that count, and pairs
 class Camf(Strategy):
     modes: ClassVar[tuple[Mode, ...]] = ("compare",)
     fits: ClassVar[tuple[Fit, ...]] = (fit_ratings, fit_acquaintance)
-    revision: ClassVar[int] = 2
+    revision: ClassVar[int] = 3
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
@@ -54,7 +54,7 @@ class Camf(Strategy):
     def scores(self, evidence: Sequence[Evidence]) -> Floats:
         """The factorisation learns from ratings alone; picks order what it can't tell apart."""
         scores = self.predicted(evidence)
-        for piece in (*self.setting.past, *evidence):
+        for piece in with_accepting_as_choice((*self.setting.past, *evidence)):
             if isinstance(piece, Choice):
                 scores[piece.winner] += 2 * _TIE_BREAK * len(piece.over)
                 scores[list(piece.over)] -= 2 * _TIE_BREAK
@@ -87,7 +87,7 @@ class Camf(Strategy):
         sums = [({rating.item: 1}, rating.stars - expected[rating.item]) for rating in ratings]
         pairs = {
             frozenset((piece.winner, loser)): ({piece.winner: 1, loser: -1}, _STARS_A_PICK)
-            for piece in (*self.setting.past, *evidence)
+            for piece in with_accepting_as_choice((*self.setting.past, *evidence))
             if isinstance(piece, Choice)
             for loser in piece.over
         }

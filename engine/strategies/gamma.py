@@ -12,7 +12,7 @@ from catalog.arrays import Floats, Ints, largest
 from engine.crowd.factorisation import fit_ratings
 from engine.crowd.neighbours import fit_neighbours, predicted_totals, verdicts
 from engine.crowd.opinions import Fit
-from engine.evidence import Choice, Context, Evidence, Mode, Rating, Tie
+from engine.evidence import Choice, Context, Evidence, Mode, Rating, Tie, with_accepting_as_choice
 from engine.strategies.camf import Camf
 from engine.strategies.gamma_pairs import BooleanFeatures, pairs_down
 from engine.strategies.protocol import Card, Setting, Strategy, Turn
@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
 class Gamma(Strategy):
     modes: ClassVar[tuple[Mode, ...]] = ("compare",)
     fits: ClassVar[tuple[Fit, ...]] = (fit_ratings, fit_neighbours)
-    revision: ClassVar[int] = 2
+    revision: ClassVar[int] = 3
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
@@ -83,7 +83,7 @@ class Gamma(Strategy):
 
     def own_pairs(self, evidence: Sequence[Evidence]) -> dict[tuple[int, int], Verdict]:
         """Pairs from ratings that differ, then the latest answer to each pair that was compared."""
-        everything = (*self.setting.past, *evidence)
+        everything = with_accepting_as_choice((*self.setting.past, *evidence))
         latest = {piece.item: piece for piece in everything if isinstance(piece, Rating)}
         pairs = {}
         for (item, first), (other, second) in combinations(sorted(latest.items()), 2):

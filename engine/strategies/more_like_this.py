@@ -9,7 +9,17 @@ import numpy as np
 from catalog.arrays import Floats, Ints, largest
 from catalog.kinds.column import Cell
 from catalog.similarity import to_query
-from engine.evidence import Choice, Critique, Evidence, Like, Mode, NoneOfThese, Wish, told
+from engine.evidence import (
+    Choice,
+    Critique,
+    Evidence,
+    Like,
+    Mode,
+    NoneOfThese,
+    Wish,
+    told,
+    with_accepting_as_choice,
+)
 from engine.strategies.critiquing import satisfying
 from engine.strategies.protocol import Card, Setting, Strategy, Turn
 from engine.strategies.variety import varied
@@ -27,6 +37,7 @@ class MoreLikeThis(Strategy):
     """The pick becomes the query, and the k most similar items follow."""
 
     modes: ClassVar[tuple[Mode, ...]] = ("find",)
+    revision: ClassVar[int] = 2
 
     def __init__(self, setting: Setting) -> None:
         self.catalog = setting.catalog
@@ -36,7 +47,7 @@ class MoreLikeThis(Strategy):
 
     def query(self, evidence: Sequence[Evidence]) -> Query:
         query = Query()
-        for piece in evidence:
+        for piece in with_accepting_as_choice(evidence):
             match piece:
                 case Like(item):
                     query = Query(self.catalog.cells(item))

@@ -10,7 +10,7 @@ from engine.crowd.collecting import Row, as_items
 from engine.crowd.opinions import Crowd
 from engine.evidence import Choice, Evidence, Rating, Tie
 from engine.sessions.log import Header
-from engine.sessions.progress import evidence_from
+from engine.sessions.reading import evidence_from
 from engine.sessions.session import Background
 from engine.store.past import Past, set_aside
 from engine.workspace.workspace import Workspace
@@ -34,7 +34,7 @@ def profile_background(
     answered = [
         piece
         for trial in past.trials(_SESSIONS, _EVIDENCE)
-        for piece in evidence_from(catalog, *trial)
+        for piece in evidence_from(catalog, trial)
     ]
     marks = set_aside(workspace.database, user, apart_from=header)
     return Background(

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from catalog.model import Catalog
 from engine.crowd.opinions import Crowd
-from engine.sessions.log import Answer, Options
+from engine.sessions.answers import Restore
+from engine.sessions.log import Options
 from engine.sessions.session import Background, Session, new_header
 from engine.store.past import Mark, last_sessions, set_aside
 from engine.strategies.protocol import Insight
@@ -50,4 +51,4 @@ def restore_item(workspace: Workspace, user: str, mark: Mark) -> None:
     background = Background(Crowd(catalog), set_aside={mark.item: mark.answer})
     with workspace.database.writing():
         session = Session(catalog, header, background, save=saving(workspace, catalog))
-        session.answer(Answer("restore", mark.item))
+        session.answer(Restore(mark.item))

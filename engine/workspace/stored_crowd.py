@@ -21,6 +21,7 @@ from engine.store.models import ModelSeries, StoredModel
 from engine.store.ratings import ImportedRatings
 from engine.strategies import crowd_fits
 from engine.workspace.background import start_refit
+from engine.workspace.logged_opinions import logged_opinions
 
 SMALL_LOG = 600  # answers
 SMALL_IMPORT = 10_000  # rows
@@ -60,7 +61,8 @@ class StoredCrowd(Crowd):
     @cached_property
     def opinions(self) -> Opinions:
         traits = self._ratings.traits(self._files)
-        answers = self._answers.opinions(self._until, traits) if self._until else ()
+        until = self._until
+        answers = logged_opinions(self.catalog, self._answers, until, traits) if until else ()
         return collect(self.catalog, chain(self._ratings.opinions(self._files), answers), traits)
 
     @cached_property

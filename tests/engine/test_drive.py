@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from engine import drive
 from engine.drive import Driver
-from engine.sessions.log import Answer, Options
+from engine.sessions.answers import KINDS
+from engine.sessions.log import Options
 
 START = {"do": "start", "catalog": "whisky", "seed": 4}
 
@@ -102,6 +103,8 @@ def test_openings_still_differ_once_earlier_visitors_count(ask):
         ({"do": "pikc"}, "Did you mean 'pick'"),
         ({"do": ["pick"]}, "Unknown"),
         ({"do": "pick", "item": 3}, "item"),
+        ({"do": "rate", "item": "oban-14"}, "needs a field 'stars'"),
+        ({"do": "tie", "action": "pick"}, "tie takes no action"),
         ({"do": "ranking", "top": -1}, "top"),
         ({"do": "resume", "session": "zzz"}, "no session"),
         ({"do": "start"}, "needs a catalog"),
@@ -132,7 +135,8 @@ def test_every_line_gets_exactly_one_reply(workspace, monkeypatch):
 
 
 _WORDS = ["whisky", "south-tyrol", "talisker-10", "oban-14", "compare", "smoke", "less", "age<3"]
-_FIELDS = [*Options.__struct_fields__, *Answer.__struct_fields__[1:], "catalog", "top", "sessions"]
+_ANSWER_FIELDS = sorted({name for kind in KINDS.values() for name in kind.__struct_fields__})
+_FIELDS = [*Options.__struct_fields__, *_ANSWER_FIELDS, "catalog", "top", "sessions"]
 _VALUES = st.recursive(
     st.sampled_from(_WORDS) | st.integers() | st.floats() | st.text(max_size=4) | st.booleans(),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(_WORDS), inner),

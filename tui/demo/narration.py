@@ -5,16 +5,10 @@ from collections.abc import Iterator
 from catalog.model import Catalog
 from catalog.text import counted
 from engine.demos.rehearsal import Beat, Performance
+from engine.sessions import answers
 from engine.sessions.log import Display
 from tui.phrases import progress
 from tui.phrases.items import change, listed
-
-_PLAIN = {
-    "tie": "About equal",
-    "skip": "Can't say",
-    "none": "None of these",
-    "undo": "Takes that back",
-}
 
 
 def caption(catalog: Catalog, beat: Beat) -> str:
@@ -52,22 +46,33 @@ def _outcome(catalog: Catalog, display: Display) -> str:
 
 
 def _deed(catalog: Catalog, beat: Beat) -> str:
-    if (answer := beat.answer) is None:
-        return f"Looks at the details of {_name(catalog, beat.details)}" if beat.details else ""
-    item = _name(catalog, answer.item)
-    if answer.feature and answer.direction:
-        return f"Like {item}, but {change(catalog.column(answer.feature), answer.direction)}"
-    focus = [*filter(None, [answer.goal]), *answer.context.values(), *answer.only]
-    return {
-        **_PLAIN,
-        "pick": f"Picks {item}",
-        "prefer": f"Prefers {item} to {_name(catalog, answer.over)}",
-        "rate": f"Gives {item} {counted(answer.stars or 0, 'star')}",
-        "accept": f"Settles on {item}",
-        "mode": f"Switches to {answer.mode} mode",
-        "focus": f"Turns to {listed(focus or ['everything'])}",
-    }[answer.action]
+    """Covers the answers that a script can give."""
+    match beat.answer:
+        case answers.Pick(item):
+            return f"Picks {_name(catalog, item)}"
+        case answers.Tweak(item, feature, direction):
+            return f"Like {_name(catalog, item)}, but {change(catalog.column(feature), direction)}"
+        case answers.Prefer(item, over):
+            return f"Prefers {_name(catalog, item)} to {_name(catalog, over)}"
+        case answers.Rate(item, stars):
+            return f"Gives {_name(catalog, item)} {counted(stars, 'star')}"
+        case answers.Accept(item):
+            return f"Settles on {_name(catalog, item)}"
+        case answers.Switch(mode):
+            return f"Switches to {mode} mode"
+        case answers.Focus(goal, only, context):
+            focus = [*filter(None, [goal]), *context.values(), *only]
+            return f"Turns to {listed(focus or ['everything'])}"
+        case answers.CallEqual():
+            return "About equal"
+        case answers.Skip():
+            return "Can't say"
+        case answers.Reject():
+            return "None of these"
+        case answers.Undo():
+            return "Takes that back"
+    return f"Looks at the details of {_name(catalog, beat.details)}" if beat.details else ""
 
 
-def _name(catalog: Catalog, item: str | None) -> str:
-    return "" if item is None else catalog.names[catalog.row(item)]
+def _name(catalog: Catalog, item: str) -> str:
+    return catalog.names[catalog.row(item)]

@@ -1,6 +1,7 @@
 """The session screen, answering itself."""
 
 from engine.demos.rehearsal import Beat, Performance
+from engine.sessions.answers import AboutItem
 from engine.sessions.session import Session
 from tui.demo.narration import caption
 from tui.demo.pace import DETAILS_SECONDS, Pace, beat_seconds
@@ -60,7 +61,7 @@ class DemoScreen(SessionScreen):
         catalog, seconds = self.session.catalog, beat_seconds(beat)
         self.set_caption(caption(catalog, beat))
         await self.linger(seconds * (1 - _POINTING), posed=False)
-        self.point_at(beat.answer.item if beat.answer else beat.details)
+        self.point_at(beat.answer.item if isinstance(beat.answer, AboutItem) else beat.details)
         await self.linger(seconds * _POINTING, posed=True)
         if beat.answer:
             await self.answer(beat.answer)

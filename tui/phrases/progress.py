@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from catalog.directions import directions, roles
 from catalog.model import Catalog
 from catalog.text import counted
 from catalog.words import tr
-from engine.sessions.log import Answer, Display, Step
+from engine.sessions import answers
+from engine.sessions.answers import AboutItem, AnyAnswer, SettingAside
+from engine.sessions.log import Display, Step
 from engine.strategies.protocol import Insight, Leaning, Reason
 from tui.phrases.items import capital, change, extreme, having, is_towards, items, listed, prefixes
 from tui.phrases.vocabulary import Grammar, grammar, is_absence, noun
@@ -25,7 +27,6 @@ REASONS: dict[Reason, tuple[str, str]] = {
     "challenger": ("might do better", "challenger"),
 }
 _MOST_SAID = 3
-_SETTING_ASIDE = ("dismiss", "had")
 
 
 def phase(display: Display) -> tuple[str, str]:
@@ -134,9 +135,9 @@ def questions_left(count: int) -> str:
     )
 
 
-def acknowledgement(catalog: Catalog, answer: Answer) -> str:
+def acknowledgement(catalog: Catalog, answer: AnyAnswer) -> str:
     """For an answer whose effect the cards alone would not make plain."""
-    if answer.action not in _SETTING_ASIDE or answer.item is None:
+    if not isinstance(answer, SettingAside):
         return ""
     return f"{catalog.names[catalog.row(answer.item)]} won't be shown again. u undoes that."
 
@@ -148,39 +149,47 @@ class Said(NamedTuple):
 
 def trail(catalog: Catalog, standing: Sequence[Step]) -> list[Said]:
     """Each answer that still stands, oldest first."""
-
-    def name(item: str | None) -> str:
-        return catalog.names[catalog.row(item or "")]
-
-    said = []
-    for before, step in pairwise(standing):
-        answer = step.answer
-        if answer.feature and answer.direction:
-            tweak = change(catalog.columns[answer.feature], answer.direction)
-            said.append(Said(tr("{name}, but {change}", name=name(answer.item), change=tweak)))
-        elif beaten := _beaten(before, step):
-            said.append(Said(name(answer.item), listed([name(item) for item in beaten])))
-        elif answer.action == "rate":
-            said.append(Said(f"{name(answer.item)} {answer.stars}★"))
-        elif answer.action == "tie":
-            said.append(Said(" = ".join(map(name, before.display.shown))))
-        elif answer.action in ("none", "skip"):
-            said.append(Said(tr("none of these") if answer.action == "none" else tr("can't say")))
-        elif answer.action == "dismiss":
-            said.append(Said(f"never {name(answer.item)}"))
-        elif answer.action == "had":
-            stars = f" {answer.stars}★" if answer.stars else ""
-            said.append(Said(f"had {name(answer.item)}{stars}"))
-        elif answer.action == "steer":
-            said.append(Said("new limits or wishes"))
-    return said
+    said = (_said(catalog, before.display, step.answer) for before, step in pairwise(standing))
+    return list(filter(None, said))
 
 
-def _beaten(before: Step, step: Step) -> list[str]:
-    answer = step.answer
-    if answer.action in ("pick", "critique"):
-        return [item for item in before.display.shown if item != answer.item]
-    return [answer.over] if answer.over else []
+def _said(catalog: Catalog, display: Display, answer: AnyAnswer) -> Said | None:
+    def name(item: str) -> str:
+        return catalog.names[catalog.row(item)]
+
+    match answer:
+        case answers.Tweak(item, feature, direction):
+            tweak = change(catalog.columns[feature], direction)
+            return Said(tr("{name}, but {change}", name=name(item), change=tweak))
+        case answers.Pick(item) | answers.Prefer(item):
+            beaten = [name(other) for other in _beaten(display, answer)]
+            return Said(name(item), listed(beaten)) if beaten else None
+        case answers.Rate(item, stars):
+            return Said(f"{name(item)} {stars}★")
+        case answers.CallEqual():
+            return Said(" = ".join(map(name, display.shown)))
+        case answers.Reject():
+            return Said(tr("none of these"))
+        case answers.Skip():
+            return Said(tr("can't say"))
+        case answers.Dismiss(item):
+            return Said(f"never {name(item)}")
+        case answers.Had(item):
+            return Said(f"had {name(item)}" + (f" {answer.stars}★" if answer.stars else ""))
+        case answers.Steer():
+            return Said("new limits or wishes")
+        case answers.Start() | answers.Accept() | answers.Undo():
+            return None
+        case answers.Switch() | answers.Focus() | answers.Restore():
+            return None
+        case _:
+            assert_never(answer)
+
+
+def _beaten(display: Display, answer: AnyAnswer) -> list[str]:
+    if isinstance(answer, answers.Pick | answers.Tweak):
+        return [item for item in display.shown if item != answer.item]
+    return [answer.over] if isinstance(answer, answers.Prefer) else []
 
 
 def why(
@@ -191,9 +200,9 @@ def why(
     beaten: set[str] = set()
     for before, step in pairwise(standing):
         answer = step.answer
-        if answer.item == item:
-            beaten.update(_beaten(before, step))
-            if answer.stars:
+        if isinstance(answer, AboutItem) and answer.item == item:
+            beaten.update(_beaten(before.display, answer))
+            if isinstance(answer, answers.Rate | answers.Had) and answer.stars:
                 grounds = [f"You gave it {counted(answer.stars, 'star')}."]
     if beaten:
         grounds.insert(0, f"You picked it over {counted(len(beaten), 'other')}.")
@@ -201,7 +210,7 @@ def why(
     if met := [leaning(catalog, taste) for taste in _worth_saying(catalog, tastes)]:
         grounds.append(f"It fits your taste: {', '.join(met[:4])}.")
     seen = len({shown for step in standing for shown in step.display.shown})
-    set_aside = sum(step.answer.action in _SETTING_ASIDE for step in standing)
+    set_aside = sum(isinstance(step.answer, SettingAside) for step in standing)
     within = " within your limits" if eligible + set_aside < len(catalog) else ""
     if eligible == 1:
         grounds.append(f"It is the only {catalog.spec.noun}{within}.")

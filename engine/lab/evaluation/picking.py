@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.lab.evaluation.calibration import CLEARLY_BETTER, Claim
-from engine.sessions.log import Answer, Display
+from engine.sessions.answers import AnyAnswer, Pick, Rate
+from engine.sessions.log import Display
 from engine.sessions.session import Session
 from engine.simulated import Person
 
@@ -34,12 +35,12 @@ def pick_through(session: Session, person: Person, picks: int) -> Course:
     return course
 
 
-def answer_without_accepting(person: Person, display: Display) -> Answer:
+def answer_without_accepting(person: Person, display: Display) -> AnyAnswer:
     """Among equals, the carried item stays. A lone item in compare mode is rated."""
     if display.mode == "compare":
         if len(display.shown) == 1:
-            return Answer("rate", display.shown[0], stars=person.stars(display.shown[0]))
+            return Rate(display.shown[0], person.stars(display.shown[0]))
         return person.answer(display)
     rows = person.look_at(display)
     carried_first = np.argsort([item != display.carried for item in display.shown], kind="stable")
-    return Answer("pick", person.catalog.ids[person.choose(rows[carried_first])])
+    return Pick(person.catalog.ids[person.choose(rows[carried_first])])

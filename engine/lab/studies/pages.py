@@ -7,7 +7,7 @@ from typing import Any
 from catalog.errors import UserError
 from catalog.text import plain
 from catalog.words import tr
-from engine.sessions.log import Action
+from engine.sessions.answers import Action
 
 LONGEST_TEXT = 2000
 # An option's number, counted from 1; the numbers of several; or what was typed.

@@ -5,10 +5,9 @@ import time
 from catalog.errors import UserError
 from catalog.words import tr
 from engine.lab.studies.pages import Cards
+from engine.sessions.answers import Accept, AnyAnswer, Focus, Skip, Undo
 from engine.sessions.log import Answer, Display, Step
 from engine.sessions.session import Session
-
-_NO_PREFERENCE = ("skip", "undo", "accept")
 
 
 class StudySession(Session):
@@ -25,7 +24,7 @@ class StudySession(Session):
     def close(self) -> None:
         self._page = None
 
-    def turn_to(self, focus: Answer) -> None:
+    def turn_to(self, focus: Focus) -> None:
         if self.standing[-1].answer != focus:
             super().answer(focus, seconds=0)
 
@@ -33,7 +32,7 @@ class StudySession(Session):
     def preferences(self) -> list[Step]:
         """Those given in this step and not undone."""
         here = (step for step in self.standing if step.number >= self._first)
-        return [step for step in here if step.answer.action not in _NO_PREFERENCE]
+        return [step for step in here if not isinstance(step.answer, Skip | Undo | Accept)]
 
     @property
     def missing(self) -> int:
@@ -55,11 +54,11 @@ class StudySession(Session):
         if self.missing:
             raise UserError(tr("Please give {count} more before going on.", count=self.missing))
 
-    def answer(self, answer: Answer, seconds: float | None = None) -> Display:
+    def answer(self, answer: Answer | AnyAnswer, seconds: float | None = None) -> Display:
         if self._page is None or answer.action not in self._page.actions:
             raise UserError(tr("That is not part of this step of the study."))
-        if self.full and answer.action not in ("undo", "accept"):
+        if self.full and not isinstance(answer, Undo | Accept):
             raise UserError(tr("That is all for this step. Please go on."))
-        if answer.action == "accept":
+        if isinstance(answer, Accept):
             self.require_enough()
         return super().answer(answer, seconds)

@@ -11,7 +11,8 @@ from engine.lab.studies.reading import LoadedStudy
 from engine.lab.studies.session import StudySession
 from engine.lab.studies.versions import present_version
 from engine.lab.studies.visit import Visit
-from engine.sessions.log import Answer
+from engine.sessions.answers import Accept, AnyAnswer, Pick, Rate, Tweak
+from engine.sessions.log import answer_from
 from engine.simulated import PEOPLE, Person
 from engine.workspace.workspace import Workspace
 
@@ -100,26 +101,26 @@ class Volunteer:
             session.answer(_preference(person, page, session), _pause(self._taste))
 
 
-def _preference(person: Person, page: Cards, session: StudySession) -> Answer:
+def _preference(person: Person, page: Cards, session: StudySession) -> AnyAnswer:
     display, ids = session.display, session.catalog.ids
     rows = person.look_at(display)
     found = person.found(rows) if "accept" in page.actions and not session.missing else None
     if found is not None:
-        return Answer("accept", ids[found])
+        return Accept(ids[found])
     if "rate" in page.actions and ("pick" not in page.actions or len(rows) == 1):
         rated = {
             step.answer.item
             for asked, step in pairwise(session.standing)
-            if step.answer.action == "rate" and asked.display.cycle == display.cycle
+            if isinstance(step.answer, Rate) and asked.display.cycle == display.cycle
         }
         item = next((item for item in display.shown if item not in rated), display.shown[0])
-        return Answer("rate", item, stars=person.stars(item))
+        return Rate(item, person.stars(item))
     row = person.choose(rows)
     if "pick" in page.actions:
-        return Answer("pick", ids[row])
-    if "critique" in page.actions and (complaint := person.critique(row)).action == "critique":
+        return Pick(ids[row])
+    if "critique" in page.actions and isinstance(complaint := person.critique(row), Tweak):
         return complaint
-    return Answer(min(page.actions & {"none", "tie"}, default="skip"))
+    return answer_from(min(page.actions & {"none", "tie"}, default="skip"), {})
 
 
 def _pause(rng: np.random.Generator) -> float:

@@ -157,12 +157,10 @@ def test_a_goal_narrows_and_evidence_keeps_its_context():
 @pytest.mark.parametrize(
     "answer",
     [
-        Answer("pick"),
         Answer("pick", "no-such-item"),
         Answer("pick", "ardbeg-10"),
         Answer("prefer", "ardbeg-10", "ardbeg-10"),
         Answer("rate", "ardbeg-10", stars=6),
-        Answer("tie", stars=3),
         Answer("critique", "talisker-10", feature="region", direction="more"),
         Answer("focus", only=("age>900",)),
         Answer("start"),

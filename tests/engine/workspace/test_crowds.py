@@ -87,6 +87,15 @@ def test_a_pick_beats_each_other_item_shown(workspace, catalog, visit):
     )
 
 
+def test_the_crowd_and_the_profile_read_accepting_as_the_session_does(workspace, catalog, visit):
+    session = visit(mode="find", strategy="adaptive", user="ann")
+    winner, *losers = session.display.shown
+    session.accept(winner)
+    later = background(workspace, catalog, user="ann")
+    assert pairs(catalog, later.crowd) == sorted(winner + x for x in losers)
+    assert tuple(later.past) == session.evidence
+
+
 def test_ratings_ties_context_and_traits_reach_the_crowd(workspace, catalog, visit):
     session = visit(context={"mood": "sad"}, traits=Traits(gender="male"))
     session.answer(Answer("tie"))

@@ -7,7 +7,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from catalog.words import tr
-from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Answer
+from engine.sessions.answers import AnyAnswer
+from engine.sessions.log import FEWEST_CARDS, MOST_CARDS
 from engine.strategies.critiquing import directions
 from tui.phrases import progress
 from tui.phrases.items import capital, full_name
@@ -162,7 +163,7 @@ class Find(Stage):
             chooser = tweak_chooser(self.catalog, row, self.scene.eligible, or_pick)
             self.app.push_screen(chooser, self._tweaked)
 
-    def _tweaked(self, answer: Answer | None) -> None:
+    def _tweaked(self, answer: AnyAnswer | None) -> None:
         if answer is not None:
             self.post_message(self.Replied(answer))
 

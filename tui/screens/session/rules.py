@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.sessions.log import Action
+from engine.sessions.answers import Action
 
 _EXTRAS: tuple[Action, ...] = ("steer", "dismiss", "had")
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from catalog.arrays import Mask
 from catalog.errors import UserError
 from catalog.model import Catalog
-from engine.evidence import Rating
+from engine.evidence import Accepted, Like, Rating, SetAside, Wish
+from engine.sessions.answers import Pick, Tweak
 from engine.sessions.concerns import Concerns
-from engine.sessions.log import Answer, Display, Step
+from engine.sessions.log import Display, Step
 from engine.sessions.ranking import Ranked, joint_ranks, ranks
 from engine.sessions.results import voices
 from engine.sessions.session import Session
@@ -23,6 +24,7 @@ from tui.widgets.telling import ready_to_draw
 _RANKED = 60
 _LONGEST_LIST = 1000  # a plain list is all ranking
 _CHARTED = 12  # steps
+_UNASKED = Wish | Like | SetAside | Accepted  # evidence that answers no question
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,9 @@ class Scene:
         """A ranking takes a quarter of a round's time, so find may go without (`ranked`)."""
         catalog, display = session.catalog.derived(ready_to_draw), session.display
         standing, wanted = session.standing, session.wanted
-        answered = any(_shows_taste(step.answer) for step in standing)
+        answered = not all(isinstance(piece, _UNASKED) for piece in session.evidence)
         shown = [catalog.row(item) for item in display.shown]
-        picks = (s.answer.item for s in standing[::-1] if s.answer.action in ("pick", "critique"))
+        picks = (s.answer.item for s in standing[::-1] if isinstance(s.answer, Pick | Tweak))
         last = display.carried or next(picks, wanted.like)
         reference = None if last is None or last in session.set_aside else catalog.row(last)
         rivals = shown if display.mode == "compare" else [reference] if display.carried else []
@@ -111,10 +113,6 @@ class Scene:
         """The favourite, if there are grounds to take it now."""
         insight = self.insight
         return insight.favourite if insight and progress.verdicts(insight) else None
-
-
-def _shows_taste(answer: Answer) -> bool:
-    return bool(answer.stars) or answer.action in ("pick", "prefer", "critique", "tie", "none")
 
 
 def _ranks(session: Session, group: Sequence[Session]) -> list[Ranked]:

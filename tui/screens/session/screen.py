@@ -15,7 +15,8 @@ from catalog.errors import UserError
 from catalog.text import plain
 from catalog.words import tr
 from engine.evidence import Mode
-from engine.sessions.log import Answer, Options
+from engine.sessions.answers import Accept, AnyAnswer, Steer, Switch, Undo
+from engine.sessions.log import Options
 from engine.sessions.session import Session
 from engine.store.profiles import Bookmarks
 from tui.screens.session.compare import Compare
@@ -129,7 +130,7 @@ class SessionScreen(Screen[Session]):
             self.stage.cursor = shown.index(item) if item in shown else None
             self.stage.sheet.redraw()
 
-    async def answer(self, answer: Answer) -> bool:
+    async def answer(self, answer: AnyAnswer) -> bool:
         """Save an answer and show what follows. If that fails, say so and stay on the round."""
         async with self._turn:
             timer = self.set_timer(_BUSY_NOTICE_AFTER, lambda: self._show_state(tr("Thinking…")))
@@ -242,19 +243,19 @@ class SessionScreen(Screen[Session]):
 
     def action_undo(self) -> None:
         if self.session.can_undo:
-            self._submit(Answer("undo"))
+            self._submit(Undo())
         else:
             self.say(tr("There is nothing to undo yet."))
 
     def action_switch(self, mode: Mode) -> None:
-        self._submit(Answer("mode", mode=mode))
+        self._submit(Switch(mode))
 
     def action_steer(self) -> None:
         from tui.screens.steering import Steering
 
         def steer(options: Options | None) -> None:
             if options is not None:
-                self._submit(Answer("steer", only=options.only, query=options.query))
+                self._submit(Steer(options.only, options.query))
 
         if self.is_active:
             self.app.push_screen(Steering(self.session.catalog, self.session.wanted), steer)
@@ -285,7 +286,7 @@ class SessionScreen(Screen[Session]):
     def action_close_app(self) -> None:
         self.app.exit()
 
-    def _submit(self, answer: Answer) -> None:
+    def _submit(self, answer: AnyAnswer) -> None:
         if not self._jobs:
             self._start(self.answer(answer))
 
@@ -303,7 +304,7 @@ class SessionScreen(Screen[Session]):
         self._jobs += 1
         self.run_worker(counted())
 
-    def _advance(self, answer: Answer) -> Scene:
+    def _advance(self, answer: AnyAnswer) -> Scene:
         self.session.answer(answer)
         return self._scene()
 
@@ -364,8 +365,8 @@ class SessionScreen(Screen[Session]):
 
     def _take(self, row: int | None) -> None:
         async def take(item: str) -> None:
-            if self.session.display.choice is None or await self.answer(Answer("undo")):
-                await self.answer(Answer("accept", item))
+            if self.session.display.choice is None or await self.answer(Undo()):
+                await self.answer(Accept(item))
 
         if row is not None and self.session.catalog.ids[row] != self.session.display.choice:
             self._start(take(self.session.catalog.ids[row]))

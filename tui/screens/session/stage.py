@@ -13,7 +13,8 @@ from textual.message import Message
 from textual.widget import Widget
 
 from catalog.words import tr
-from engine.sessions.log import Action, Answer
+from engine.sessions.answers import Action, AnyAnswer
+from engine.sessions.log import answer_from
 from tui.phrases import progress
 from tui.phrases.items import capital
 from tui.screens.session.key_guard import now
@@ -64,7 +65,7 @@ class Stage(Widget, can_focus=True):
 
     @dataclass
     class Replied(Message):
-        answer: Answer
+        answer: AnyAnswer
 
     @dataclass
     class Bookmarked(Message):
@@ -177,7 +178,7 @@ class Stage(Widget, can_focus=True):
 
     def send(self, action: Action, row: int | None = None, stars: int | None = None) -> None:
         item = None if row is None else self.catalog.ids[row]
-        self.post_message(self.Replied(Answer(action, item, stars=stars)))
+        self.post_message(self.Replied(answer_from(action, {"item": item, "stars": stars})))
 
     def ask(self, prompt: Prompt | None) -> None:
         self.prompt = prompt

@@ -9,7 +9,8 @@ from catalog.model import Catalog
 from engine.lab.evaluation.contenders import label, open_session
 from engine.lab.evaluation.dialogs.queries import HeldOutQuery
 from engine.lab.evaluation.settings import Contender, DialogSettings
-from engine.sessions.log import Answer, Display, Options
+from engine.sessions.answers import AboutItem, Accept, AnyAnswer
+from engine.sessions.log import Display, Options
 from engine.sessions.session import Session
 from engine.simulated import PEOPLE, Person
 
@@ -77,7 +78,7 @@ def play(catalog: Catalog, settings: DialogSettings, job: Job) -> Played:
 def converse(
     person: Person,
     display: Display,
-    respond: Callable[[Answer], Display],
+    respond: Callable[[AnyAnswer], Display],
     cap: int,
     critiquing: bool = False,
 ) -> Played:
@@ -86,8 +87,9 @@ def converse(
     seen: set[str] = set()
     while True:
         answer = person.answer(display, critiquing)
+        assert isinstance(answer, AboutItem)  # only compare mode has ties
         seen.update(display.shown)
-        trace.append(float(person.appeal[person.catalog.row(answer.item or "")]))
-        found = answer.action == "accept"
+        trace.append(float(person.appeal[person.catalog.row(answer.item)]))
+        found = isinstance(answer, Accept)
         if found or len(trace) == cap or (display := respond(answer)).done:
             return Played(tuple(trace), len(seen), found, person.target)

@@ -12,6 +12,7 @@ from engine.lab.evaluation.dialogs.play import Job, open_dialog
 from engine.lab.evaluation.picking import answer_without_accepting
 from engine.lab.evaluation.settings import DialogSettings
 from engine.lab.intervals import Estimate, ratio_interval
+from engine.sessions.answers import Pick
 from engine.strategies.protocol import Phase, Setting, Turn
 
 _PICKS = 8
@@ -39,7 +40,8 @@ def distances(catalog: Catalog, settings: DialogSettings, job: Job) -> list[floa
         session.answer(answer := answer_without_accepting(person, session.display))
         if session.display.done:
             break
-        pick = catalog.row(answer.item or "")
+        assert isinstance(answer, Pick)  # as always in find mode
+        pick = catalog.row(answer.item)
         carried, new = (pick, settings.k - 1) if strategy.carries else (None, settings.k)
         phases: tuple[Phase, ...] = ("refine", "refocus")
         cards, spreads = [], []

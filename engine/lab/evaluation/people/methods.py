@@ -13,7 +13,8 @@ from engine.crowd.opinions import Crowd
 from engine.evidence import Traits
 from engine.lab.evaluation.contenders import class_of, label, open_session, resolved
 from engine.lab.evaluation.crowds import popularity
-from engine.sessions.log import Answer, Options
+from engine.sessions.answers import AnyAnswer, Pick
+from engine.sessions.log import Options
 from engine.sessions.session import Background, Session
 from engine.strategies import strategies_for
 
@@ -54,7 +55,7 @@ class Interview(Protocol):
     def question(self) -> Sequence[str]:
         """One item to rate or two to compare; none when there is nothing left to ask."""
 
-    def hear(self, answer: Answer) -> None: ...
+    def hear(self, answer: AnyAnswer) -> None: ...
 
     def ranking(self, items: Sequence[str]) -> list[str]:
         """These items, best first. They need not be among those that it may ask about."""
@@ -71,7 +72,7 @@ class StrategyInterview:
     def question(self) -> Sequence[str]:
         return () if self._session.display.done else self._session.display.shown
 
-    def hear(self, answer: Answer) -> None:
+    def hear(self, answer: AnyAnswer) -> None:
         self._session.answer(answer)
 
     def ranking(self, items: Sequence[str]) -> list[str]:
@@ -95,9 +96,10 @@ class WinnerStays:
     def question(self) -> Sequence[str]:
         return (self._winner, self._waiting[0]) if self._waiting else ()
 
-    def hear(self, answer: Answer) -> None:
+    def hear(self, answer: AnyAnswer) -> None:
         self._waiting.pop(0)
-        self._winner = answer.item or self._winner
+        if isinstance(answer, Pick):
+            self._winner = answer.item
 
     def ranking(self, items: Sequence[str]) -> list[str]:
         return sorted(self._fold.by_popularity(items), key=lambda item: item != self._winner)

@@ -6,7 +6,7 @@ import numpy as np
 
 from catalog.model import Catalog
 from engine.lab.evaluation.people.panel import Rater
-from engine.sessions.log import Answer
+from engine.sessions.answers import AnyAnswer, CallEqual, Pick, Rate, Skip
 
 
 class Respondent:
@@ -21,7 +21,7 @@ class Respondent:
         self._rated = np.zeros(len(self.ids), dtype=bool)
         self._flips = iter(flips)
 
-    def answer(self, shown: Sequence[str]) -> Answer:
+    def answer(self, shown: Sequence[str]) -> AnyAnswer:
         """A rating of one item, or a verdict on two."""
         places = [self.places[item] for item in shown]
         flipped = next(self._flips, False)
@@ -29,14 +29,14 @@ class Respondent:
             self._rated[places] = True
             self.asked |= np.outer(self._rated, self._rated)
             stars = round(float(self.person.stars[places[0]]))
-            return Answer("rate", shown[0], stars=6 - stars if flipped else stars)
+            return Rate(shown[0], 6 - stars if flipped else stars)
         self.asked[places, places[::-1]] = True
         verdict = self.verdicts[places[0], places[1]]
         if np.isnan(verdict):
-            return Answer("skip")
+            return Skip()
         if verdict == 0:
-            return Answer("tie")
-        return Answer("pick", shown[0] if (verdict > 0) != flipped else shown[1])
+            return CallEqual()
+        return Pick(shown[0] if (verdict > 0) != flipped else shown[1])
 
     def pick(self, shown: Sequence[str], carried: str | None) -> str:
         """The best of several; among equals the carried one, else the first."""

@@ -12,7 +12,7 @@ from engine.lab.studies.arms import Arm
 from engine.lab.studies.pages import Cards, Reply
 from engine.lab.studies.questionnaires import Words
 from engine.lab.studies.steps.step import Outline, StepMeasure, StudyStep, Visitor
-from engine.sessions.log import Action
+from engine.sessions.answers import Action, Rate
 
 _LABELS = {
     "preferences": "Preferences given",
@@ -52,7 +52,7 @@ class PreferencesStep(StudyStep, frozen=True, kw_only=True, tag="preferences"):
         session = visit.session
         session.require_enough()
         given = session.preferences
-        ratings = sum(step.answer.action == "rate" for step in given)
+        ratings = sum(isinstance(step.answer, Rate) for step in given)
         answer: dict[str, Any] = {
             "preferences": len(given),
             "ratings": ratings,

@@ -6,7 +6,7 @@ from catalog.words import tr
 from engine.lab.studies.arms import Arm
 from engine.lab.studies.pages import Notice
 from engine.lab.studies.steps.step import Outline, StudyStep, Visitor
-from engine.sessions.log import Answer
+from engine.sessions.answers import Focus
 from engine.sessions.scope import checked_focus, eligible_items
 
 _FEWEST_ITEMS = 2
@@ -29,6 +29,6 @@ class Scenario(StudyStep, frozen=True, kw_only=True, tag="scenario"):
     def page(self, visit: Visitor, shown: None) -> Notice:
         return Notice(self.title, self.text, tr(self.button))
 
-    def _focus(self, catalog: Catalog) -> Answer:
+    def _focus(self, catalog: Catalog) -> Focus:
         goal, context = checked_focus(catalog, self.goal, self.context)
-        return Answer("focus", goal=goal, only=self.only, context=context)
+        return Focus(goal, self.only, context)

@@ -3,7 +3,8 @@ import re
 import stat
 from typing import get_args
 
-from engine.sessions.log import Action, Answer, Origin
+from engine.sessions.answers import Action
+from engine.sessions.log import Answer, Origin
 
 
 def read(folder):
