@@ -37,7 +37,7 @@ class Options(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     seed: Seed | None = None
     user: str | None = None  # none: a new anonymous person
     like: str | None = None  # an item's id or name
-    query: dict[str, Any] = {}  # wishes: a value, or "low" or "high"
+    query: dict[str, Any] = {}  # wishes: a value, "low", "high" or "any"
     only: tuple[str, ...] = ()  # hard limits, such as age<=15
     among: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()

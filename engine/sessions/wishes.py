@@ -1,4 +1,4 @@
-"""Wishes as people give them: a value, or for an ordered feature `low` or `high`."""
+"""Wishes as people give them: a value, `any`, or for an ordered feature `low` or `high`."""
 
 from collections.abc import Mapping
 
@@ -10,6 +10,7 @@ from catalog.kinds.ordered import Ordered
 from catalog.model import Catalog
 from engine.evidence import Wish
 
+ANY = "any"  # the feature doesn't matter
 _ENDS = {"low": -1, "high": 1}
 
 
@@ -25,17 +26,42 @@ def wished_end(column: Column, wish: Cell) -> int | None:
     return _ENDS.get(wish) if is_direction else None
 
 
-def as_evidence(catalog: Catalog, query: Mapping[str, Cell]) -> tuple[Wish, ...]:
-    values, ends = dict(query), {}
+def is_indifferent(column: Column, wish: Cell) -> bool:
+    """Whether a checked wish says that the feature doesn't matter. A real value comes first."""
+    if wish != ANY:
+        return False
+    if column.kind == "text":  # which understands every word, so only its cells can tell
+        return not any(cell.casefold() == ANY for cell in column.cells if cell)
+    try:
+        column.understand(ANY)
+    except UserError:
+        return True
+    return False
+
+
+def as_wish(catalog: Catalog, query: Mapping[str, Cell]) -> Wish:
+    """What checked wishes say."""
+    values, ends, indifferent = {}, {}, []
     for name, wish in query.items():
         column = catalog.columns[name]
-        if isinstance(column, Ordered) and (end := wished_end(column, wish)):
+        if is_indifferent(column, wish):
+            indifferent.append(name)
+        elif isinstance(column, Ordered) and (end := wished_end(column, wish)):
             values[name] = column.cells[int(np.nanargmax(end * column.amounts))]
             ends[name] = end
-    return (Wish(values, ends),) if query else ()
+        else:
+            values[name] = wish
+    return Wish(values, ends, tuple(indifferent))
+
+
+def as_evidence(catalog: Catalog, query: Mapping[str, Cell]) -> tuple[Wish, ...]:
+    return (as_wish(catalog, query),) if query else ()
 
 
 def _understood(column: Column, value: object) -> Cell:
+    alone = value[0] if isinstance(value, list) and len(value) == 1 else value  # tags come as lists
+    if is_indifferent(column, str(alone).strip().lower()):
+        return ANY
     try:
         return column.understand(value)  # first, so that a level called "low" keeps its meaning
     except UserError:

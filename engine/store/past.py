@@ -48,7 +48,8 @@ class Past:
             " (SELECT 1 FROM steps WHERE session = sessions.session AND step = 1 AND at < :started)"
             " ORDER BY started DESC LIMIT :sessions)"
             " SELECT mode, shown, context, action, item, other, stars, detail"
-            " FROM earlier CROSS JOIN trials USING (session) WHERE at < :started AND action != 'undo'"
+            " FROM earlier CROSS JOIN trials USING (session) WHERE at < :started"
+            " AND action != 'undo'"
             " AND NOT EXISTS (SELECT 1 FROM steps AS undo WHERE undo.session = trials.session"
             " AND undo.undoes = trials.step AND undo.at < :started)"
             " ORDER BY started DESC, step DESC LIMIT :limit",

@@ -54,7 +54,7 @@ def _session_options(command: Callable[..., None]) -> Callable[..., None]:
             "--want",
             multiple=True,
             metavar="FEATURE=VALUE",
-            help="A wish, such as smoke=4 or price=low.",
+            help="A wish, such as smoke=4 or price=low. price=any says that price doesn't matter.",
         ),
         click.option(
             "--only", multiple=True, metavar="LIMIT", help="A hard limit, such as 'age<=15'."

@@ -10,7 +10,7 @@ from catalog.kinds.ordered import Ordered
 from catalog.limits import place_column
 from catalog.model import Catalog
 from catalog.words import tr
-from engine.sessions.concerns import rise
+from engine.sessions.concerns import Concerns, rise
 from tui.phrases.items import (
     capital,
     change,
@@ -30,6 +30,7 @@ NOTICEABLE = 0.09
 _WORTH_SAYING = 0.14
 _LARGE = 0.45
 _MOST_TRAITS = 3
+_NO_CONCERNS = Concerns()
 
 
 class Trait(NamedTuple):
@@ -46,18 +47,23 @@ def summary(
     called: str,
     room: int,
     far: bool = True,
-    first: Collection[str] = (),
+    concerns: Concerns = _NO_CONCERNS,
 ) -> str:
     """An item against the reference, or else on its own, in about `room` characters.
 
-    `far` is whether to say how far apart the two are. Features in `first` take precedence.
+    `far` is whether to say how far apart the two are. What the person cares about takes
+    precedence, and what doesn't matter to them goes unsaid.
     """
+    columns = concerns.heeded(catalog.compared)
     if reference is None or reference == row:
-        return _within(room, [_described(part) for part in prefixes(qualities(catalog, row))])
-    traits = _strongest(_comparatives(catalog, row, reference, first))
+        own = qualities(catalog, columns, row)
+        return _within(room, [_described(part) for part in prefixes(own)])
+    differing = _differing(columns, row, reference)
+    traits = _strongest(_comparatives(catalog, differing, row, reference, concerns.features))
     worded = [trait for trait in traits if trait.grammar is not Grammar.UNKNOWN]
     besides = [trait.text for trait in traits if trait.grammar is Grammar.UNKNOWN]
-    besides += _extras(catalog, row, reference)
+    besides += _extras(differing, row, reference)
+    far = far and not any(catalog.columns[name].kind == "place" for name in concerns.indifferent)
     if far and (away := distance(catalog, row, reference)):
         place = tr("it") if worded else called
         besides.insert(0, tr("{distance} from {place}", distance=away, place=place))
@@ -67,7 +73,7 @@ def summary(
         ways += ["; ".join([than, *some]) for some in prefixes(besides[: _MOST_TRAITS - len(part)])]
         ways += [than, _described(part)]
     if not ways:
-        unlike = prefixes(_unlike(catalog, row, reference)[: 1 if besides else None])
+        unlike = prefixes(_unlike(differing)[: 1 if besides else None])
         ways = ["; ".join([*besides[:2], tr("different {name}", name=listed(p))]) for p in unlike]
         ways += ["; ".join(part) for part in prefixes(besides[:_MOST_TRAITS])]
     if not ways and catalog.compared:
@@ -111,10 +117,10 @@ def gap(column: Column, row: int, other: int) -> float:
     return step
 
 
-def qualities(catalog: Catalog, row: int) -> list[Trait]:
+def qualities(catalog: Catalog, columns: Sequence[Column], row: int) -> list[Trait]:
     """What stands out about an item and has a word, most striking first."""
     found = []
-    for column in catalog.compared:
+    for column in columns:
         if column.positions is None or column.cells[row] is None:
             continue
         at = float(column.positions[row])
@@ -144,15 +150,17 @@ def distance(catalog: Catalog, row: int, other: int) -> str:
     return length_of(km) if km >= 0.005 else ""
 
 
-def _differing(catalog: Catalog, row: int, other: int) -> list[Column]:
-    pairs = ((column, column.cells[row], column.cells[other]) for column in catalog.compared)
+def _differing(columns: Sequence[Column], row: int, other: int) -> list[Column]:
+    pairs = ((column, column.cells[row], column.cells[other]) for column in columns)
     return [c for c, mine, theirs in pairs if None not in (mine, theirs) and mine != theirs]
 
 
-def _comparatives(catalog: Catalog, row: int, other: int, first: Collection[str]) -> list[Trait]:
+def _comparatives(
+    catalog: Catalog, differing: Sequence[Column], row: int, other: int, first: Collection[str]
+) -> list[Trait]:
     """The largest differences; slight ones only if there are no others."""
     directed, sizes = directions(catalog), {}
-    for column in _differing(catalog, row, other):
+    for column in differing:
         if isinstance(column, Ordered):
             # A figure that the person watches is worth saying, however small the difference.
             watched = column.name in first and not column.feature.range
@@ -212,10 +220,10 @@ def _period(days: float) -> str:
     return tr("1 year") if years == 1 else tr("{count} years", count=years)
 
 
-def _extras(catalog: Catalog, row: int, other: int) -> list[str]:
+def _extras(differing: Sequence[Column], row: int, other: int) -> list[str]:
     """What only `row` offers, where that makes a phrase: "good for wine", "with terrace"."""
     found = []
-    for column in _differing(catalog, row, other):
+    for column in differing:
         mine, weight = column.cells[row], column.feature.weight
         if column.kind == "flag":
             found.append(Trait(weight, having(column, mine)))
@@ -226,11 +234,11 @@ def _extras(catalog: Catalog, row: int, other: int) -> list[str]:
     return [trait.text for trait in _strongest(found)]
 
 
-def _unlike(catalog: Catalog, row: int, other: int) -> list[str]:
+def _unlike(differing: Sequence[Column]) -> list[str]:
     """The features with no order on which two items differ."""
     found = [
         Trait(column.feature.weight, noun(column))
-        for column in _differing(catalog, row, other)
+        for column in differing
         if column.kind in ("category", "tags") and not leads_in(column)
     ]
     return [trait.text for trait in _strongest(found)]

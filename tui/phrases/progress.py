@@ -1,6 +1,5 @@
 """Where a session stands and what it has learned, in plain words."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, assert_never
@@ -14,7 +13,7 @@ from engine.sessions.answers import AboutItem, AnyAnswer, SettingAside
 from engine.sessions.log import Display, Step
 from engine.strategies.protocol import Insight, Leaning, Reason
 from tui.phrases.items import capital, change, extreme, having, is_towards, items, listed, prefixes
-from tui.phrases.vocabulary import Grammar, grammar, is_absence, noun
+from tui.phrases.vocabulary import Grammar, grammar, is_absence, is_plural, noun
 
 # Each is a long way of saying it, then a short one.
 REASONS: dict[Reason, tuple[str, str]] = {
@@ -67,12 +66,8 @@ def learned(catalog: Catalog, insight: Insight, room: int = 1000) -> str:
 def _order(catalog: Catalog, features: Sequence[str]) -> str:
     first, *rest = (catalog.columns[name] for name in features)
     name = capital(noun(first))
-    most = f"{name} {'matter' if _is_plural(name) else 'matters'} most"
+    most = f"{name} {'matter' if is_plural(name) else 'matters'} most"
     return f"{most}, then {listed([noun(column) for column in rest])}" if rest else most
-
-
-def _is_plural(name: str) -> bool:
-    return bool(re.search(r"[a-hj-rtv-z]s$", name)) and " of " not in name
 
 
 def _worth_saying(catalog: Catalog, tastes: Sequence[Leaning]) -> list[Leaning]:
@@ -106,7 +101,7 @@ def _lean(catalog: Catalog, tastes: Sequence[Leaning]) -> str:
 
 def indifference(catalog: Catalog, features: Sequence[str]) -> str:
     nouns = [noun(catalog.columns[name]) for name in features[:3]]
-    verb = "don't" if len(nouns) > 1 or _is_plural(nouns[0]) else "doesn't"
+    verb = "don't" if len(nouns) > 1 or is_plural(nouns[0]) else "doesn't"
     return f"{listed(nouns)} {verb} seem to matter"
 
 

@@ -8,7 +8,7 @@ from engine.evidence import Choice, Tie
 from engine.sessions.ranking import Ranked
 from engine.sessions.results import Results, results_of, voices
 from engine.sessions.session import Session
-from engine.sessions.shortlist import Preferences, TradeOff
+from engine.sessions.shortlist import TradeOff, trade_offs
 from tui.phrases import captions, progress
 from tui.phrases.items import listed
 
@@ -30,9 +30,10 @@ def reasons(sessions: Sequence[Session], ranking: Sequence[Ranked]) -> list[str]
     catalog = session.catalog
     if not catalog.compared:
         return _records(session, [first, *others])
-    eligible, preferences = int(session.eligible.sum()), Preferences(session)
+    eligible = int(session.eligible.sum())
     grounds = progress.why(catalog, first, session.standing, session.insight(), eligible)
-    against = (_against(catalog, row, first, preferences.trade_off(row, first)) for row in others)
+    weighed = zip(others, trade_offs(session, others, first), strict=True)
+    against = (_against(catalog, row, first, trade_off) for row, trade_off in weighed)
     return [" ".join(grounds), *against]
 
 

@@ -14,9 +14,9 @@ from catalog.spec import Goal
 from catalog.words import tr
 from engine.evidence import Context
 from engine.sessions.log import Options
-from engine.sessions.wishes import wished_end
+from engine.sessions.wishes import is_indifferent, wished_end
 from tui.phrases.items import extreme, having, listed
-from tui.phrases.vocabulary import noun
+from tui.phrases.vocabulary import is_plural, noun
 
 BOUND = re.compile(r"([^<>=!]+?) *(<=|>=|!=|[<>=]) *([^<>=].*)")
 _BAND = re.compile(r"(\D*)(\d[\d.,]*) ?[–-] ?\D?(\d[\d.,]*)(\D*)")  # such as €35–70
@@ -26,6 +26,10 @@ _NEAR_AN_END = 0.15  # the share of items that lie beyond a value
 def wish(catalog: Catalog, name: str, cell: Cell) -> str:
     """ "smoky" for a wish near one end of a scale, and else the value itself."""
     column = catalog.columns[name]
+    if is_indifferent(column, cell):
+        if is_plural(said := noun(column)):
+            return tr("{name} don't matter", name=said)
+        return tr("{name} doesn't matter", name=said)
     if end := wished_end(column, cell):
         return extreme(column, end > 0)
     if isinstance(column, Ordered):

@@ -49,6 +49,10 @@ def noun(column: Column) -> str:
     return name.lower() if name[1:].islower() and is_english() else name
 
 
+def is_plural(name: str) -> bool:
+    return bool(re.search(r"[a-hj-rtv-z]s$", name)) and " of " not in name
+
+
 def words(column: Column) -> Words:
     given, usual = column.feature, _usual(column)[0]
     return Words(

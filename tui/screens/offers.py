@@ -15,7 +15,7 @@ from catalog.limits import allowed
 from catalog.model import Catalog
 from catalog.search import search
 from engine.sessions.log import FEWEST_CARDS, MOST_CARDS, Options
-from engine.sessions.wishes import checked_query, wished_end
+from engine.sessions.wishes import ANY, checked_query, is_indifferent, wished_end
 from tui.phrases import requests
 from tui.phrases.items import capital, items, stated, subtitle
 from tui.screens.chooser import Alternative, Chooser, among
@@ -25,7 +25,7 @@ Alternatives = list[Alternative[Options]]
 
 _MOST_COUNTED = 80
 _WELL_KNOWN = 30
-_ENDS: dict[int | None, str] = {-1: "the lower, the better", 1: "the higher, the better"}
+_ENDS = {-1: "the lower, the better", 1: "the higher, the better"}
 
 
 def ask_like(catalog: Catalog, options: Options) -> Chooser[Options]:
@@ -87,11 +87,15 @@ def likes(catalog: Catalog, options: Options, typed: str) -> Alternatives:
 
 def wishes(catalog: Catalog, options: Options, typed: str) -> Alternatives:
     def wishing(column: Column, cell: Cell) -> Alternative[Options]:
-        if column.kind == "tags":
-            cell = list(dict.fromkeys([*options.query.get(column.name, ()), *cell]))
+        if is_indifferent(column, cell):
+            note = f"{capital(column.label)}: any"
+        elif end := wished_end(column, cell):
+            note = f"{capital(column.label)}: {_ENDS[end]}"
+        else:
+            if isinstance(tags := options.query.get(column.name), list) and column.kind == "tags":
+                cell = list(dict.fromkeys([*tags, *cell]))
+            note = stated(column, cell)
         wished = replace(options, query={**options.query, column.name: cell})
-        note = _ENDS.get(wished_end(column, cell))
-        note = f"{capital(column.label)}: {note}" if note else stated(column, cell)
         return Alternative(capital(requests.wish(catalog, column.name, cell)), wished, note)
 
     name, equals, value = typed.partition("=")
@@ -108,7 +112,11 @@ def wishes(catalog: Catalog, options: Options, typed: str) -> Alternatives:
     better = directions(catalog)
     columns = sorted(catalog.compared, key=lambda c: (c.name not in better, -c.feature.weight))
     columns = requests.price_first(catalog, columns)
-    offered = [wishing(c, cell) for c in columns for cell in _wishable(c, better.get(c.name))]
+    offered = []
+    for column in columns:
+        offered += [wishing(column, cell) for cell in _wishable(column, better.get(column.name))]
+        if is_indifferent(column, ANY):  # or else the word is taken by a real value
+            offered.append(wishing(column, ANY))
     return among([*drops, *offered])(typed)
 
 

@@ -113,7 +113,8 @@ class Hand:
             if not (subtitle_room and column.name in catalog.spec.subtitle)
             or any(value(column, row) not in heads[row] for row in rows)
         ]
-        return list(dict.fromkeys([*required, *telling(catalog, rows)])), len(required)
+        others = telling(catalog, rows, self._concerns.indifferent)
+        return list(dict.fromkeys([*required, *others])), len(required)
 
     def _facts(self, columns: Sequence[Column], width: int) -> Facts:
         concerns = self._concerns
@@ -137,8 +138,7 @@ class Hand:
         other, called = self.reference, self.reference_name or tr("your pick")
         if self.paired:
             other, called = self._rows[self._rows[0] == row], tr("the other")
-        first = self._concerns.features
-        return summary(self.catalog, row, other, called, room, not self.paired, first)
+        return summary(self.catalog, row, other, called, room, not self.paired, self._concerns)
 
     def _in_order(self, columns: Sequence[Column]) -> list[Column]:
         """The price, then words, then bars, then free text, each in the catalog's order."""

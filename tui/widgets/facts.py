@@ -16,7 +16,7 @@ _WIDEST_LABEL = 22
 _MOST_LINES = 200
 _ROOMY = 20  # cells for a value
 _VERDICTS = {1: Span("✓", "good"), -1: Span("✗", "bad")}
-_NO_CONCERNS = Concerns((), {})
+_NO_CONCERNS = Concerns()
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Which features get a row on a card: those that tell the items apart."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -27,13 +27,19 @@ def ready_to_draw(catalog: Catalog) -> Catalog:
     """Works out, once, what drawing needs of whole columns. Slow on a large catalog."""
     for column in catalog.columns.values():
         _ = column.measures, column.known, column.varies
-    _ = catalog.prominence, catalog.rows, qualities(catalog, 0), full_name(catalog, 0)
+    _ = catalog.prominence, catalog.rows, full_name(catalog, 0)
+    qualities(catalog, catalog.compared, 0)
     Concerns.of(catalog).required(catalog, [0])
     return catalog
 
 
-def telling(catalog: Catalog, rows: Sequence[int]) -> list[Column]:
-    """The features that best tell these items apart, best first. Those that are alike come last."""
+def telling(
+    catalog: Catalog, rows: Sequence[int], indifferent: Collection[str] = ()
+) -> list[Column]:
+    """The features that best tell these items apart, best first.
+
+    Those that are alike come last but for the `indifferent` ones, which don't matter to the person.
+    """
     candidates = [
         column
         for column in shown_columns(catalog)
@@ -46,7 +52,7 @@ def telling(catalog: Catalog, rows: Sequence[int]) -> list[Column]:
         and 2 * sum(is_in_name(catalog, column, row) for row in rows) <= len(rows)
     ]
     directed = directions(catalog)
-    candidates.sort(key=lambda column: -_interest(column, rows, column.name in directed))
+    candidates.sort(key=lambda c: (c.name in indifferent, -_interest(c, rows, c.name in directed)))
     return candidates[:MOST_TELLING]
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from catalog.errors import UserError
 from catalog.model import Catalog
+from engine.sessions.concerns import Concerns
 from engine.sessions.ranking import joint_ranks, ranks
 from engine.sessions.results import results_of
 from engine.sessions.session import Session
@@ -166,3 +167,20 @@ def test_a_link_is_a_web_address_and_no_picture(make_catalog):
     )
     links = [result.link for result in results_of([scoring(catalog, [3, 2, 1])]).ranking]
     assert links == ["https://example.org/a", "https://www.example.org/b", None]
+
+
+@pytest.mark.parametrize(
+    ("wish", "winners", "trade_off"),
+    [
+        ("low", {1}, TradeOff(("price", "ram"))),
+        (800, set(), TradeOff(("ram",), ("price",))),
+        ("any", {1, 2}, TradeOff(("ram",), (), ("price",))),
+    ],
+)
+def test_the_cards_and_the_shortlist_agree_on_what_is_better(
+    make_catalog, wish, winners, trade_off
+):
+    catalog = make_catalog(price=("number", [700, 200, 2000, 100]), ram=("number", [8, 16, 16, 4]))
+    session = scoring(catalog, [4, 3, 2, 1], query={"price": wish})
+    assert Concerns.shown_in(session, None).winners(catalog, [1, 2, 3], [0]) == winners
+    assert shortlist(session)[1].trade_off == trade_off

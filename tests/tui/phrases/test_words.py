@@ -2,6 +2,7 @@ import pytest
 
 from catalog.bundled import load_bundled
 from catalog.spec import Feature
+from engine.sessions.concerns import Concerns
 from engine.sessions.log import Options
 from engine.strategies.protocol import Insight, Leaning
 from tui.phrases import progress, requests
@@ -202,7 +203,7 @@ def test_priorities_come_in_the_persons_terms(make_catalog):
 
 def test_a_tiny_difference_in_a_watched_figure_gives_both(make_catalog):
     catalog = make_catalog(price=("number", [249, 244, *range(300, 900, 30)]))
-    assert summary(catalog, 0, 1, "that", 80, first=["price"]) == "Price 249 vs 244"
+    assert summary(catalog, 0, 1, "that", 80, concerns=Concerns(["price"])) == "Price 249 vs 244"
 
 
 def test_a_subtitle_does_not_repeat_the_name(whisky):

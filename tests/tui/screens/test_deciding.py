@@ -21,6 +21,13 @@ async def click(player, *words):
         await player.settle()
 
 
+async def test_the_wishes_offer_that_a_feature_does_not_matter(play):
+    async with play() as player:
+        await player.press("1", "w", "w", *"price any", "enter", "enter")
+        assert player.session.wanted.query == {"price": "any"}
+        assert "price doesn't matter" in player.text.lower()
+
+
 async def test_new_limits_keep_every_answer_and_can_be_undone(play):
     async with play() as player:
         await player.press("1", "l", "l", *"islay", "enter", "enter")

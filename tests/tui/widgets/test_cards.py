@@ -134,13 +134,28 @@ def test_better_and_worse_differ_in_shape_and_follow_a_wish(make_catalog):
         return [texts(facts.lines(c, row))[0] for c in catalog.compared for row in (1, 2)]
 
     assert marked(Concerns.of(catalog)) == ["Price 9 ▲✗", "Price 1 ▼✓", "Wifi  yes ✓", "Wifi  no"]
-    assert marked(Concerns.of(catalog, ends={"price": 1}))[:2] == ["Price 9 ▲✓", "Price 1 ▼✗"]
+    assert marked(Concerns.of(catalog, query={"price": "high"}))[:2] == ["Price 9 ▲✓", "Price 1 ▼✗"]
+    indifferent = Concerns.of(catalog, query={"price": "any", "wifi": "any"})
+    assert marked(indifferent) == ["Price 9 ▲", "Price 1 ▼", "Wifi  yes", "Wifi  no"]
 
 
 def test_only_a_card_that_is_worse_in_nothing_wins_outright(make_catalog):
     catalog = make_catalog(price=("number", [5, 4, 4, 5]), weight=("number", [2, 2, 3, 2]))
     assert Concerns.of(catalog).winners(catalog, [0, 1, 2, 3], [0]) == {1}
-    assert not Concerns.of(catalog, ends={"price": 1}).winners(catalog, [0, 1, 2, 3], [0])
+    assert not Concerns.of(catalog, query={"price": "high"}).winners(catalog, [0, 1, 2, 3], [0])
+
+
+def test_a_feature_that_does_not_matter_claims_no_row_and_no_caption(make_catalog):
+    figures = {f"size {letter}": ("number", [1, 9, 5]) for letter in "abcdefgh"}
+    catalog = make_catalog(price=("number", [700, 100, 900]), **figures)
+
+    def drawn(query):
+        concerns = Concerns.of(catalog, query, query)
+        hand = Hand(catalog, [CardFace(0), CardFace(1), CardFace(2)], 0, concerns=concerns)
+        return "".join(texts(hand.draw(80, 14))).lower()
+
+    assert "price" in drawn({}) and "cheaper" in drawn({})
+    assert "pric" not in drawn({"price": "any"}) and "cheaper" not in drawn({"price": "any"})
 
 
 def test_a_bottle_that_is_gone_from_the_shops_says_so(whisky):

@@ -131,7 +131,8 @@ class Ranking(Stage):
             columns += map(_Field.fitting, scene.people, places)
         top = rows[:_MOST_FEATURES]
         subtitled = [catalog.columns[name] for name in catalog.spec.subtitle]
-        features = [*scene.concerns.required(catalog, top), *subtitled, *telling(catalog, top)]
+        others = telling(catalog, top, scene.concerns.indifferent)
+        features = [*scene.concerns.required(catalog, top), *subtitled, *others]
         marked = self.bookmarked or ()
         names = [("⚑ " if row in marked else "") + full_name(catalog, row) for row in rows]
         room = width - _span(columns) - 2

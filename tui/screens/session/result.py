@@ -6,7 +6,6 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from catalog.text import counted
-from engine.sessions.concerns import warnings
 from tui.phrases import progress
 from tui.phrases.captions import summary
 from tui.phrases.items import blurb, full_name, subtitle, value
@@ -99,13 +98,14 @@ class Result(Stage):
         roomy = height >= 6 and self.catalog.compared
         each = min(max((height + 1) // len(others), 2), 5) if roomy else 1
         called = "your choice" if self._chosen else "the best match"
+        concerns = self.scene.concerns
         lines: list[Line] = []
         for place, row in enumerate(others[: (height + (each > 2)) // each], 2):
             name = [Span(f"{place} ", "key"), Span(full_name(self.catalog, row), "strong")]
-            name += [Span(f"  {value(c, row)}", "bad") for c in warnings(self.catalog, [row])]
+            warnings = concerns.warnings(self.catalog, [row])
+            name += [Span(f"  {value(column, row)}", "bad") for column in warnings]
             more = Span(f"  {subtitle(self.catalog, row)}", "muted")
-            cared = self.scene.concerns.features
-            unlike = summary(self.catalog, row, first, called, width + 3, first=cared)
+            unlike = summary(self.catalog, row, first, called, width + 3, concerns=concerns)
             note = blurb(self.catalog, row) if each > 3 else ""
             entry = [[*name, more] if length([*name, more]) <= width else name]
             entry += [[Span(f"  {unlike}", "accent")], [Span(f"  {note}", "note")], [], []]

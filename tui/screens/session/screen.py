@@ -360,8 +360,9 @@ class SessionScreen(Screen[Session]):
         marked = [catalog.ids[row] for row in self._bookmarked]
         async with self._turn:
             entries = await asyncio.to_thread(shortlist, session, marked)
-        if self.is_active:
-            self.app.push_screen(Shortlist(catalog, entries, by_importance(session)), self._take)
+        if self.is_active and self.stage:
+            table = Shortlist(catalog, entries, by_importance(session), self.stage.scene.concerns)
+            self.app.push_screen(table, self._take)
 
     def _take(self, row: int | None) -> None:
         async def take(item: str) -> None:

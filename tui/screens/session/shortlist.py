@@ -46,7 +46,11 @@ class Shortlist(Dialog[int]):
     """
 
     def __init__(
-        self, catalog: Catalog, entries: Sequence[ShortlistEntry], columns: Sequence[Column]
+        self,
+        catalog: Catalog,
+        entries: Sequence[ShortlistEntry],
+        columns: Sequence[Column],
+        concerns: Concerns,
     ) -> None:
         """`columns` come most important first."""
         super().__init__("Shortlist: ✓ better, ✗ worse")
@@ -54,7 +58,8 @@ class Shortlist(Dialog[int]):
         self._rows = rows = [entry.row for entry in entries]
         known = (c for c in columns if any(c.cells[row] is not None for row in rows))
         others = sorted(known, key=lambda column: is_alike(column, rows))[:_MOST_FEATURES]
-        self._columns = dict.fromkeys([*Concerns.of(catalog).required(catalog, rows), *others])
+        first = concerns.heeded(Concerns.of(catalog).required(catalog, rows))
+        self._columns = dict.fromkeys([*first, *others])
         self._widths = 0, 0
         self._table = DataTable[Text](fixed_columns=1)
 
