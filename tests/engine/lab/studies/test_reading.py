@@ -9,6 +9,7 @@ from catalog.errors import UserError
 from engine.lab.studies.reading import load_study, read_study
 from engine.lab.studies.templates import template_text
 from engine.lab.studies.versions import cautions, present_version
+from engine.strategies.adaptive import Adaptive
 
 MISTAKES = [
     ('strategy = "gamma"', 'strategy = "gama"', "arm 'comparisons': Unknown strategy 'gama'"),
@@ -142,7 +143,8 @@ def test_a_study_that_would_be_taken_for_its_spreadsheets_description_is_told(
         load_study(workspace, study_file(('catalog = "south-tyrol"', 'catalog = "lab.csv"')))
 
 
-def test_a_study_whose_strategies_are_unrevised_keeps_its_version(workspace, tmp_path):
+def test_a_study_whose_strategies_are_unrevised_keeps_its_version(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr(Adaptive, "revision", 1)
     (tmp_path / "teas.csv").write_text(
         "name,kind\nAssam,black\nSencha,green\nCeylon,black\nMatcha,green\n"
     )
