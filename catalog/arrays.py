@@ -30,3 +30,14 @@ def largest(scores: Floats, count: int) -> Ints:
 def spread_over(values: _Array, most: int) -> _Array:
     """At most so many of the rows, evenly spaced."""
     return cast(_Array, values[:: max(-(-len(values) // most), 1)])
+
+
+def resample(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """Positions in proportion to their weights, evenly spaced to keep the noise low."""
+    running = np.cumsum(weights, dtype=float)
+    marks = (np.arange(count) + 1 - rng.random()) / count
+    return np.asarray(np.searchsorted(running, marks * running[-1]))
+
+
+def logistic(values: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * values))

@@ -183,11 +183,12 @@ def _spec(features: Features, settings: Settings) -> Spec:
             del settings[key]
         elif settings.get(key):
             settings[key] = match_name(f"feature for {key}:", settings[key], known)
-    settings["subtitle"] = [
-        match_name("feature for subtitle:", key, known)
-        for key in settings.get("subtitle", ())
-        if key not in features.left_out
-    ]
+    for key in ("subtitle", "chosen_by"):
+        settings[key] = [
+            match_name(f"feature for {key}:", name, known)
+            for name in settings.get(key, ())
+            if name not in features.left_out
+        ]
     own = {key: understood.feature for key, understood in known.items()}
     return msgspec.structs.replace(msgspec.convert(settings, Spec), features=own)
 

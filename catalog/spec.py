@@ -46,6 +46,7 @@ class Spec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     credit: str = ""  # a licence's credit, kept on screen
     notice: str = ""  # a caveat about the data, shown with an item's details
     subtitle: tuple[str, ...] = ()  # features on the line under an item's name
+    chosen_by: tuple[str, ...] = ()  # the features that most people choose by, within their limits
     blurb: str = ""  # the text feature that sums an item up
     prominence: str = ""  # the text feature whose number says how widely known an item is
     locality: str = ""  # the feature that names the town, for "near Merano"

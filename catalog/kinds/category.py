@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from catalog.arrays import ALL, Floats, Mask
+from catalog.arrays import ALL, Floats, Ints, Mask, largest
 from catalog.kinds.column import Cell, Column
 from catalog.measures import Measure, Sameness
 
@@ -46,7 +46,10 @@ class Category(Column):
     def likeness(self, cell: Cell) -> Floats:
         return Sameness(self.codes).to(self.values.get(cell, -1), ALL)
 
+    @cached_property
+    def commonest(self) -> Ints:
+        """The codes of the values that have a coordinate each."""
+        return largest(np.bincount(self.codes[self.known].astype(int)).astype(float), _MOST_AXES)
+
     def coordinates(self) -> Floats:
-        counts = np.bincount(self.codes[self.known].astype(int))
-        common = np.argsort(-counts, kind="stable")[:_MOST_AXES].astype(np.float32)
-        return np.asarray(self.codes[:, None] == common, dtype=np.float32)
+        return np.asarray(self.codes[:, None] == self.commonest, dtype=np.float32)

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from catalog.arrays import ALL, Floats, Mask
+from catalog.arrays import ALL, Floats, Ints, Mask, largest
 from catalog.errors import UserError
 from catalog.kinds.column import Cell, Column
 from catalog.measures import Measure, Overlap
@@ -66,9 +66,13 @@ class Tags(Column):
     def having(self, value: str) -> Mask:
         return np.asarray(self.fulfilment(self._containing(value.strip(), self.values)) > 0)
 
+    @cached_property
+    def commonest(self) -> Ints:
+        """The codes of the tags that have a coordinate each."""
+        return largest(np.bincount(self.overlap.codes).astype(float), _MOST_AXES)
+
     def coordinates(self) -> Floats:
-        codes, sizes = self.overlap.gather(ALL)
-        common = np.argsort(-np.bincount(codes), kind="stable")[:_MOST_AXES]
+        (codes, sizes), common = self.overlap.gather(ALL), self.commonest
         axis = np.full(len(self.values), len(common))  # rare tags fall on a spare axis
         axis[common] = np.arange(len(common))
         table = np.zeros((len(self.cells), len(common) + 1), dtype=np.float32)

@@ -76,7 +76,7 @@ def summary(
         unlike = prefixes(_unlike(differing)[: 1 if besides else None])
         ways = ["; ".join([*besides[:2], tr("different {name}", name=listed(p))]) for p in unlike]
         ways += ["; ".join(part) for part in prefixes(besides[:_MOST_TRAITS])]
-    if not ways and catalog.compared:
+    if not ways and any(c.known[row] and c.known[reference] for c in catalog.compared):
         ways = [tr("much like {other}", other=called)]
     return _within(room, ways)
 

@@ -209,3 +209,9 @@ def test_a_tiny_difference_in_a_watched_figure_gives_both(make_catalog):
 def test_a_subtitle_does_not_repeat_the_name(whisky):
     row = next(row for row, name in enumerate(whisky.names) if "100% Islay" in name)
     assert "Islay" not in subtitle(whisky, row)
+
+
+def test_nothing_is_much_like_an_item_with_no_values(make_catalog):
+    catalog = make_catalog(rating=("number", [90, 90, None, 50]))
+    assert summary(catalog, 1, 0, "your pick", 80) == "Much like your pick"
+    assert summary(catalog, 2, 0, "your pick", 80) == summary(catalog, 0, 2, "your pick", 80) == ""
