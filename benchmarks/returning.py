@@ -13,7 +13,8 @@ from engine.crowd.opinions import Crowd
 from engine.lab.evaluation.contenders import open_session
 from engine.lab.evaluation.picking import answer_without_accepting
 from engine.sessions.log import Options
-from engine.simulated import PEOPLE, Person
+from engine.simulated import PEOPLE
+from engine.simulated.person import Person
 from engine.strategies import load_strategy
 from engine.workspace.sessions import start_session
 from engine.workspace.workspace import Workspace

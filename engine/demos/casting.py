@@ -10,7 +10,8 @@ from engine.demos.script import Actor, Cue
 from engine.sessions.answers import AnyAnswer, Pick, Rate
 from engine.sessions.log import Display
 from engine.sessions.session import Session
-from engine.simulated import PEOPLE, Person
+from engine.simulated import PEOPLE
+from engine.simulated.person import Person
 
 
 class Cast:

@@ -12,6 +12,8 @@ from catalog.model import Catalog
 from engine.crowd.opinions import Crowd, Fit
 from engine.evidence import Context, Evidence, Mode, Traits
 
+CLEARLY_BETTER = 0.2  # the lead, on the scale of regret, that "good enough" rules out
+
 Phase = Literal["start", "refine", "refocus"]
 Reason = Literal["carried", "varied", "similar", "likely", "contrast", "leader", "challenger"]
 

@@ -3,11 +3,15 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from catalog.errors import UserError
+from catalog.limits import allowed
 from catalog.similarity import between
 from engine.evidence import Critique
 from engine.sessions.log import Answer, Display, Options
 from engine.sessions.session import Session
-from engine.simulated import PEOPLE, MeasuredBuyer
+from engine.simulated import PEOPLE
+from engine.simulated.buyers import MeasuredBuyer
+from engine.simulated.shoppers import Palate, WithNeeds
 from engine.strategies.critiquing import satisfying
 
 
@@ -139,3 +143,36 @@ def test_everyone_gets_there_on_true_critiques(whisky, name):
             assert satisfying(whisky, critique)[person.target]
         session.answer(answer)
     assert person.is_content_with(whisky.row(session.display.choice))
+
+
+def test_people_with_needs_keep_to_their_must_haves_and_say_their_first_concern(whisky):
+    people = [WithNeeds(whisky, 0, np.random.default_rng(seed)) for seed in range(20)]
+    assert {len(person.limits) for person in people} == {1, 2}
+    for person in people:
+        assert (person.eligible == allowed(whisky, person.limits)).all()
+        assert person.parts.any(axis=1).sum() == 3
+        assert person.parts.sum(axis=0)[person.eligible].std() == pytest.approx(4)
+        ((feature, end),) = person.wishes.items()
+        column = whisky.columns[feature]
+        first, known = person.parts[whisky.compared.index(column)], column.known
+        rise = np.corrcoef(first[known], column.percentiles[known])[0, 1]
+        assert rise == pytest.approx(1 if end == "high" else -1)
+
+
+def test_a_palate_goes_by_flavour_alone_among_bottles_on_sale(whisky):
+    person = Palate(whisky, 0, np.random.default_rng(0))
+    cared = {c.name for c, part in zip(whisky.compared, person.parts, strict=True) if part.any()}
+    assert cared == set(whisky.spec.chosen_by)
+    assert (person.limits, dict(person.wishes)) == (("availability=on sale",), {})
+    assert whisky.columns["availability"].cells[person.target] == "on sale"
+
+
+@pytest.mark.parametrize(
+    ("kind", "column", "message"),
+    [(WithNeeds, ("category", "xxyy"), "no numbers"), (Palate, ("number", range(4)), "better end")],
+)
+def test_a_catalog_that_gives_a_shopper_nothing_to_go_by_is_refused(
+    make_catalog, kind, column, message
+):
+    with pytest.raises(UserError, match=message):
+        kind(make_catalog(price=column), 0, np.random.default_rng(0))

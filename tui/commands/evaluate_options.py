@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from engine.lab.charts import Chart
 
 SIMULATED = "steady, noisy, private, narrow, percentile, linear, clumsy, fickle, buyer, usual-buyer"
-STRATEGIES_HELP = "Strategies, the rivals logit, sorted and counting, or FILE.py:CLASS."
+STRATEGIES_HELP = (
+    "Strategies, the rivals logit, sorted, spreadsheet and counting, or FILE.py:CLASS."
+)
 
 
 def names_option(

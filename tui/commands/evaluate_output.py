@@ -8,7 +8,7 @@ import click
 from catalog.model import Catalog
 from catalog.text import plain
 from engine.lab.charts import Bars, Chart, Lines, Series
-from engine.lab.evaluation.calibration import CLEARLY_BETTER, LIKELY, SURE, Agreement, Calibration
+from engine.lab.evaluation.calibration import LIKELY, SURE, Agreement, Calibration
 from engine.lab.evaluation.choices import ChoiceResults
 from engine.lab.evaluation.dialogs.experiments import NOISES, THRESHOLDS, Finding, Refocusing, Trace
 from engine.lab.evaluation.dialogs.lengths import Comparison, Lengths
@@ -16,6 +16,7 @@ from engine.lab.evaluation.paired import Paired
 from engine.lab.evaluation.regret import RegretResults
 from engine.lab.evaluation.settings import DialogSettings
 from engine.lab.intervals import Estimate
+from engine.strategies.protocol import CLEARLY_BETTER
 from tui.charts import print_bars
 from tui.commands.output import print_table
 

@@ -37,7 +37,8 @@ _baseline_option = click.option(
 @_baseline_option
 @names_option(
     "-p", "--person", "people", default=RegretSettings.people,
-    help=f"survey (tastes from imported choices), raters (real ratings), or {SIMULATED}.",
+    help="survey (tastes from imported choices), raters (real ratings), needs, palate,"
+    f" {SIMULATED}.",
 )  # fmt: skip
 @names_option(
     "--mode", "modes", default=RegretSettings.modes, among=RegretSettings.modes, help="Which modes."

@@ -11,7 +11,6 @@ import numpy as np
 from engine.lab.intervals import Estimate, ratio_interval, share_interval
 
 LIKELY, SURE = 0.5, 0.8
-CLEARLY_BETTER = 0.25  # on the scale of regret
 _EDGES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
 
 

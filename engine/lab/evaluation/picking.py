@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.lab.evaluation.calibration import CLEARLY_BETTER, Claim
+from engine.lab.evaluation.calibration import Claim
 from engine.sessions.answers import AnyAnswer, Pick, Rate
 from engine.sessions.log import Display
 from engine.sessions.session import Session
-from engine.simulated import Person
+from engine.simulated.person import Person
+from engine.strategies.protocol import CLEARLY_BETTER
 
 
 class Course(NamedTuple):

@@ -24,7 +24,9 @@ from engine.lab.evaluation.people.panel import Panel
 from engine.lab.evaluation.picking import Course, pick_through
 from engine.lab.evaluation.settings import CrowdUse, RegretSettings
 from engine.sessions.log import Options
-from engine.simulated import PEOPLE, MeasuredBuyer, Person
+from engine.simulated import PEOPLE, SHOPPERS
+from engine.simulated.buyers import MeasuredBuyer
+from engine.simulated.person import Person
 
 SURVEY, RATERS = "survey", "raters"
 _FEWEST_CHOICES = 4  # to tell a person's taste
@@ -79,13 +81,13 @@ class _Subject:
     def cast(self, catalog: Catalog) -> Person:
         rng = np.random.default_rng([self.seed, 1])
         if self.utilities is None:
-            return PEOPLE[self.kind](catalog, int(rng.integers(len(catalog))), rng)
+            return (PEOPLE | SHOPPERS)[self.kind](catalog, int(rng.integers(len(catalog))), rng)
         return MeasuredBuyer(catalog, self.utilities, rng, self.rated, self.kind == RATERS)
 
 
 def checked(catalog: Catalog, opinions: Opinions, settings: RegretSettings) -> RegretSettings:
     """With names resolved, and the baseline among the strategies. Raises UserError."""
-    kinds = [*PEOPLE, SURVEY, RATERS]
+    kinds = [*PEOPLE, *SHOPPERS, SURVEY, RATERS]
     people = tuple(dict.fromkeys(match_name("person", name, kinds) for name in settings.people))
     if not catalog.compared and people != (RATERS,):
         raise UserError(f"{catalog.title} has too little to compare. Use one whose items differ.")
@@ -170,13 +172,19 @@ def _play(
         subjects, dict.fromkeys(settings.modes), settings.strategies
     ):
         if mode in class_of(strategy).modes:
-            rated = subject.rated
+            rated, person = subject.rated, subject.cast(catalog)
             among = None if rated is None else tuple(compress(catalog.ids, rated))
             options = Options(
-                mode, k=settings.k, seed=subject.seed, among=among, traits=subject.traits
+                mode,
+                k=settings.k,
+                seed=subject.seed,
+                query=dict(person.wishes),
+                only=person.limits,
+                among=among,
+                traits=subject.traits,
             )
             session = open_session(crowd.catalog, strategy, options, crowd)
-            course = pick_through(session, subject.cast(catalog), settings.picks)
+            course = pick_through(session, person, settings.picks)
             played.append((Condition(subject.kind, use, mode), label(strategy), course))
     return played
 
@@ -202,7 +210,8 @@ def _survey_buyers(
     """Tastes are drawn from each person's posterior: its mode would make people too alike."""
     people = choices_by_person(catalog, opinions, _FEWEST_CHOICES)
     table, numbers, choices = logit.feature_table(catalog), list(people), list(people.values())
-    means, covariances = logit.posteriors(table, choices, logit.population(table, choices))
+    prior = logit.Weights(**logit.fit_prior(catalog, opinions))
+    means, covariances = logit.posteriors(table, choices, prior)
     for at in rng.permutation(len(people)):
         weights = rng.multivariate_normal(means[at], covariances[at], method="cholesky")
         traits = opinions.traits[numbers[at]]

@@ -9,10 +9,9 @@ from catalog.arrays import Floats
 from catalog.directions import roles
 from catalog.model import Catalog
 from catalog.similarity import between
-from engine.crowd.opinions import Model, Opinions
-from engine.evidence import Choice, Evidence, Mode, Tie
+from engine.evidence import Choice, Evidence, Mode, Tie, Wish
 from engine.lab.evaluation import logit
-from engine.lab.evaluation.crowds import all_choices, popularity
+from engine.lab.evaluation.crowds import popularity
 from engine.strategies.more_like_this import MoreLikeThis
 from engine.strategies.protocol import Card, Setting, Strategy, Turn
 
@@ -65,17 +64,20 @@ class SortedList(Strategy):
             popularity(opinions, len(catalog)),
             *(_merit(catalog, "acclaim"), _merit(catalog, "price"), catalog.prominence),
         ]
-        order = np.lexsort([-key for key in reversed(keys)])
-        self._places = np.argsort(order).astype(float)
+        self._catalog, self._places = catalog, _places(keys)
+
+    def places(self, evidence: Sequence[Evidence]) -> Floats:
+        return self._places
 
     def scores(self, evidence: Sequence[Evidence]) -> Floats:
         """Items that lost or tied go to the end, in their order."""
-        scores = -self._places
+        places = self.places(evidence)
+        scores = -places
         for piece in evidence:
             if isinstance(piece, Choice | Tie):
                 rows = (piece.winner, *piece.over) if isinstance(piece, Choice) else piece.items
                 kept = rows[0] if isinstance(piece, Choice) else max(rows, key=scores.__getitem__)
-                scores[list(rows)] = -self._places[list(rows)] - len(scores)
+                scores[list(rows)] = -places[list(rows)] - len(scores)
                 scores[kept] = 1
         return scores
 
@@ -84,16 +86,20 @@ class SortedList(Strategy):
         return _greedy_cards(lambda _: scores, turn)
 
 
-def fit_population(catalog: Catalog, opinions: Opinions) -> Model:
-    people = list(all_choices(opinions).values())
-    return logit.population(catalog.derived(logit.feature_table), people)._asdict()
+class Spreadsheet(SortedList):
+    """The same list, but sorted first by the ends that the person wished for."""
+
+    def places(self, evidence: Sequence[Evidence]) -> Floats:
+        ends = [end for piece in evidence if isinstance(piece, Wish) for end in piece.ends.items()]
+        keys = [_towards(self._catalog, *end) for end in ends]
+        return _places([*keys, -super().places(evidence)])
 
 
 class Logit(Strategy):
     """A Bayesian logit that shows the set whose best item has the highest expected utility.
 
-    The set is built greedily (Viappiani and Boutilier, 2010). The prior leans no way, unless the
-    crowd has made choices: then it is the crowd's.
+    The set is built greedily (Viappiani and Boutilier, 2010). The prior leans no way, unless there
+    is a crowd: then it is the crowd's.
     """
 
     modes: ClassVar[tuple[Mode, ...]] = ("find", "compare")
@@ -101,7 +107,7 @@ class Logit(Strategy):
 
     def __init__(self, setting: Setting) -> None:
         self._table = setting.catalog.derived(logit.feature_table)
-        self._prior = logit.Weights(**setting.crowd.model(fit_population))
+        self._prior = logit.Weights(**setting.crowd.model(logit.fit_prior))
 
     def scores(self, evidence: Sequence[Evidence]) -> Floats:
         return self._table @ self._posterior(evidence).mean
@@ -126,6 +132,7 @@ class Logit(Strategy):
 RIVALS: dict[str, type[Strategy]] = {
     "logit": Logit,
     "sorted": SortedList,
+    "spreadsheet": Spreadsheet,
     "counting": Counting,
     "carried-mlt": CarriedMoreLikeThis,
 }
@@ -139,8 +146,17 @@ def _merit(catalog: Catalog, wanted: str) -> Floats:
     """The first feature with this role, higher for better and lowest where missing."""
     for name, (role, sign) in catalog.derived(roles).items():
         if role == wanted:
-            return np.nan_to_num(sign * catalog.columns[name].coordinates()[:, 0], nan=-2)
+            return _towards(catalog, name, sign)
     return np.zeros(len(catalog))
+
+
+def _towards(catalog: Catalog, feature: str, end: int) -> Floats:
+    return np.nan_to_num(end * catalog.columns[feature].coordinates()[:, 0], nan=-2)
+
+
+def _places(keys: Sequence[Floats]) -> Floats:
+    """Each item's place in a list that is sorted by each key in turn, highest first."""
+    return np.argsort(np.lexsort([-key for key in reversed(keys)])).astype(float)
 
 
 def _greedy_cards(worth: Callable[[list[int]], Floats], turn: Turn) -> list[Card]:

@@ -13,7 +13,8 @@ from engine.lab.studies.versions import present_version
 from engine.lab.studies.visit import Visit
 from engine.sessions.answers import Accept, AnyAnswer, Pick, Rate, Tweak
 from engine.sessions.log import answer_from
-from engine.simulated import PEOPLE, Person
+from engine.simulated import PEOPLE
+from engine.simulated.person import Person
 from engine.workspace.workspace import Workspace
 
 _KINDS = ("noisy", "private", "percentile", "clumsy")

@@ -12,7 +12,8 @@ from engine.lab.evaluation.settings import Contender, DialogSettings
 from engine.sessions.answers import AboutItem, Accept, AnyAnswer
 from engine.sessions.log import Display, Options
 from engine.sessions.session import Session
-from engine.simulated import PEOPLE, Person
+from engine.simulated import PEOPLE
+from engine.simulated.person import Person
 
 CRITIQUE = "critique"
 

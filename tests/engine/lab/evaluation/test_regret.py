@@ -18,7 +18,7 @@ from engine.lab.evaluation.regret import evaluate_regret
 from engine.lab.evaluation.rivals import SortedList
 from engine.lab.evaluation.settings import ChoiceSettings, RegretSettings
 from engine.sessions.log import Options
-from engine.simulated import MeasuredBuyer
+from engine.simulated.buyers import MeasuredBuyer
 from engine.strategies.protocol import Insight
 
 QUICK = RegretSettings(("sorted",), modes=("find",), dialogs=12, picks=4, folds=2)
@@ -64,6 +64,12 @@ def test_the_logit_learns_buyers_and_is_compared_person_by_person(whisky):
 def test_regret_does_not_depend_on_the_number_of_workers(shop):
     one, two = (evaluate_regret(shop, Opinions(), QUICK, workers=n) for n in (1, 2))
     assert repr(one) == repr(two)
+
+
+def test_a_shoppers_limits_and_wish_reach_the_session(shop):
+    settings = replace(QUICK, strategies=("spreadsheet",), baseline="sorted", people=("needs",))
+    (group,) = evaluate_regret(shop, Opinions(), settings, workers=1).groups.values()
+    assert 0 <= group.strategies["spreadsheet"].overall.ratio.mean < 1
 
 
 def test_survey_buyers_have_the_surveys_tastes(shop, survey):

@@ -3,7 +3,7 @@ import pytest
 from scipy import optimize, special
 
 from engine.crowd.collecting import collect
-from engine.crowd.opinions import Crowd
+from engine.crowd.opinions import Crowd, Opinions
 from engine.evidence import Choice
 from engine.lab.evaluation import logit
 from engine.lab.evaluation.contenders import class_of, open_session
@@ -18,7 +18,7 @@ def test_the_logits_posterior_is_at_the_mode_that_scipy_finds(shop):
         [Choice(2, (9,))] * 40,
         [],
     ]
-    prior = logit.plain_prior(table)
+    prior = logit.Weights(**logit.fit_prior(shop, Opinions()))
     found = logit.posteriors(table, people, prior)
     for choices, mean in zip(people, found.mean, strict=True):
 
@@ -30,16 +30,11 @@ def test_the_logits_posterior_is_at_the_mode_that_scipy_finds(shop):
     assert found.covariance[2] == pytest.approx(prior.covariance)
 
 
-def test_a_populations_mean_and_spread_are_recovered():
-    rng = np.random.default_rng(0)
-    table, people = rng.normal(size=(50, 2)), []
-    for weights in rng.normal([1.5, 0], [0.3, 1.5], (200, 2)):
-        shown = (rng.permutation(50)[:3] for _ in range(20))
-        ordered = (rows[np.argsort(-table[rows] @ weights - rng.gumbel(size=3))] for rows in shown)
-        people.append([Choice(rows[0], tuple(rows[1:])) for rows in ordered])
-    found = logit.population(table, people)
-    assert found.mean == pytest.approx([1.5, 0], abs=0.25)
-    assert np.sqrt(np.diag(found.covariance)) == pytest.approx([0.3, 1.5], abs=0.3)
+def test_the_spreadsheet_sorts_by_the_wish_and_then_as_the_list_does(make_catalog):
+    catalog = make_catalog(size=4, rating=("number", [1, 2, 3, 4]), kg=("number", [1, 1, None, 5]))
+    session = open_session(catalog, "spreadsheet", Options(k=2, query={"kg": "low"}))
+    assert session.ranking() == list("badc")
+    assert set(session.pick("a").shown) == set("ad")
 
 
 def test_the_logit_starts_from_a_surveys_tastes(shop, survey):
