@@ -122,7 +122,7 @@ def items_in(evidence: Evidence) -> tuple[int, ...]:
     match evidence:
         case Wish():
             return ()
-        case Choice(winner, over):
+        case Choice(winner, over) | Accepted(winner, over):
             return (winner, *over)
         case Tie(items) | NoneOfThese(items):
             return items

@@ -1,123 +1,117 @@
-"""What a taste is made of: axes with a slope each, and groupings with a worth for each value."""
+"""The axes φ(item) along which a taste can rise, and the groups whose items share a quirk."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, spread_over
+from catalog.arrays import Floats, Ints, Mask, spread_over
 from catalog.directions import directions
 from catalog.kinds.category import Category
-from catalog.kinds.column import Column
+from catalog.kinds.column import Cell, Column
 from catalog.kinds.flag import Flag
 from catalog.kinds.ordered import Ordered
+from catalog.kinds.tags import Tags
 from catalog.model import Catalog
-from engine.strategies.belief.axes import name_families
-
-# level: 1 for every item, for how generous a person's stars are. slope: more or less of a feature.
-# peak: a liking for its middle. word: one that several values of a category share.
-Shape = Literal["level", "slope", "peak", "tag", "word"]
+from catalog.twins import first_twins
 
 _MOST_AXES = 240
-_MOST_CELLS = 5_000_000  # in a huge catalog, the lightest features make way
-_MOST_GROUPINGS = 14
-_MOST_WORDS = 10
-_FEWEST_VALUES_FOR_WORDS = 8
+_MOST_CELLS = 6_000_000  # in a huge catalog, the lightest features lose axes first
 _SAMPLE = 2000
-_UNKNOWN = 0.5  # an unknown price or score is taken to be this much worse than the mean
+_UNKNOWN = 0.5  # a missing price or score is taken to be this much worse than the mean
+_COMMON_WORD = 0.15  # a word in more of the names than this names no family
+
+
+class Axis(NamedTuple):
+    """A slope is more of a feature, a peak is nearness to its middle, and a value is having it.
+
+    The first two axes are always the level, which is 1 for every item and lets a person be generous
+    with stars, and the blank, which marks the items of which nothing is known.
+    """
+
+    shape: Literal["level", "blank", "slope", "peak", "value", "hint", "crowd"]
+    feature: str = ""
+    value: Cell = None
 
 
 @dataclass(frozen=True)
 class Basis:
-    """A feature is given by its position in `catalog.compared`, and none by -1."""
+    table: Floats  # items × axes, in standard deviations from the mean
+    axes: Sequence[Axis]
+    groups: Ints  # 2 × items: a code for each item's name family, and one for the item itself
 
-    axes: Floats  # items × axes, in standard deviations from the mean
-    shapes: np.ndarray
-    axis_features: Ints
-    groupings: Ints  # groupings × items: each category, then the name family and the item itself
-    grouping_features: Ints  # for the categories
+    @property
+    def blank(self) -> Mask:
+        return self.table[:, 1] > 0
 
-    def slope_of(self, feature: int) -> Ints:
-        """The one axis along which a feature rises, or none."""
-        return np.flatnonzero((self.axis_features == feature) & (self.shapes == "slope"))
+    def where(self, shape: str | None = None, feature: str | None = None) -> Mask:
+        """The axes that have this shape and belong to this feature."""
+        return np.array(
+            [shape in (None, a.shape) and feature in (None, a.feature) for a in self.axes]
+        )
+
+    def beside(self, more: Sequence[tuple[Axis, Floats]]) -> "Basis":
+        """With more axes, each given with its value for every item."""
+        if not more:
+            return self
+        table = np.hstack([self.table, *(values[:, None] for _, values in more)], dtype=np.float32)
+        return Basis(table, [*self.axes, *(axis for axis, _ in more)], self.groups)
 
 
 def basis_of(catalog: Catalog) -> Basis:
-    signs, columns = directions(catalog), catalog.compared
-    order = sorted(
-        range(len(columns)),
-        key=lambda at: (columns[at].name not in signs, -columns[at].feature.weight),
-    )
+    signs = directions(catalog)
+    columns = sorted(catalog.compared, key=lambda c: (c.name not in signs, -c.feature.weight))
     room = min(_MOST_AXES, _MOST_CELLS // len(catalog))
-    axes = np.empty((len(catalog), room), dtype=np.float32, order="F")
-    axes[:, 0] = 1
-    shapes: list[Shape] = ["level"]
-    features = [-1]
-    for place, at in enumerate(order):
-        # Each feature that is still to come keeps room for one axis.
-        last = max(room - (len(order) - place - 1), min(len(shapes) + 1, room))
-        for _, (shape, axis) in zip(range(len(shapes), last), _axes(columns[at]), strict=False):
-            if shape == "slope":
-                axis[~columns[at].known] = -_UNKNOWN * signs.get(columns[at].name, 0)
-            axes[:, len(shapes)] = axis
-            shapes.append(shape)
-            features.append(at)
-    grouped = [at for at in order if type(columns[at]) is Category][:_MOST_GROUPINGS]
-    codes = [_codes(columns[at]) for at in grouped]
-    return Basis(
-        np.ascontiguousarray(axes[:, : len(shapes)]),
-        np.array(shapes, dtype=str),
-        np.array(features, dtype=int),
-        np.array([*codes, catalog.derived(name_families), np.arange(len(catalog))]),
-        np.array(grouped, dtype=int),
-    )
+    table = np.empty((len(catalog), room), dtype=np.float32, order="F")
+    table[:, 0], table[:, 1] = 1, bool(columns) * ~np.any([c.known for c in columns], axis=0)
+    axes = [Axis("level"), Axis("blank")]
+    for done, column in enumerate(columns, 1):
+        # Each feature that is still to come keeps room for two axes.
+        last = min(max(room - 2 * (len(columns) - done), len(axes) + 1), room)
+        for at, (axis, values) in zip(range(len(axes), last), _axes(column), strict=False):
+            if axis.shape == "slope":
+                values[~column.known] = -_UNKNOWN * signs.get(column.name, 0)
+            table[:, at] = values
+            axes.append(axis)
+    groups = np.array([name_families(catalog), len(catalog) + catalog.derived(first_twins)])
+    return Basis(np.ascontiguousarray(table[:, : len(axes)]), axes, groups)
 
 
-def _axes(column: Column) -> Iterator[tuple[Shape, Floats]]:
-    if isinstance(column, Ordered):
-        by_value, by_rank = (
-            _standard(column.positions, column),
-            _standard(column.percentiles, column),
-        )
-        yield "slope", (slope := (by_value + by_rank) / 2)
-        yield "peak", _standard(-np.sqrt(slope**2 + 0.25), column)
-    elif isinstance(column, Flag):
-        yield "slope", _standard(column.coordinates()[:, 0], column) * 0.8
-    elif isinstance(column, Category):
-        yield from (("word", axis) for axis in _standard(_words(column), column).T)
-    else:
-        yield from (("tag", axis) for axis in _standard(column.coordinates(), column).T)
+def _axes(column: Column) -> Iterator[tuple[Axis, Floats]]:
+    name, known = column.name, column.known
+    if isinstance(column, Category | Tags) and not isinstance(column, Flag):
+        values = list(column.values)
+        named = (Axis("value", name, values[code]) for code in column.commonest)
+        yield from zip(named, standardised(column.coordinates(), known).T, strict=True)
+        return
+    slopes = standardised(column.coordinates(), known)
+    if isinstance(column, Ordered):  # People judge numbers partly by value and partly by rank.
+        slopes = (slopes + standardised(column.percentiles[:, None], known)) / 2
+    peak = standardised(-(slopes**2).sum(axis=1), known)
+    yield from ((Axis("slope", name), slope) for slope in slopes.T)
+    if len(np.unique_values(spread_over(slopes[known, 0], _SAMPLE))) > 2:
+        yield Axis("peak", name), peak
 
 
-def _standard(values: Floats, column: Column) -> Floats:
-    """Centred, with a whole variance of 1 unless they hardly vary."""
-    seen = values[spread_over(np.flatnonzero(column.known), _SAMPLE)]
+def standardised(values: Floats, known: Mask) -> Floats:
+    """Centred, with a total variance of 1 unless they hardly vary, and 0 where not known."""
+    seen = values[spread_over(np.flatnonzero(known), _SAMPLE)]
     scaled = (values - seen.mean(axis=0)) / np.sqrt(max(float(seen.var(axis=0).sum()), 0.02))
-    scaled[~column.known] = 0
+    scaled[~known] = 0
     return np.asarray(scaled, dtype=np.float32)
 
 
-def _codes(column: Column) -> Ints:
-    assert isinstance(column, Category)
-    return np.nan_to_num(column.codes, nan=len(column.values)).astype(int)
-
-
-def _words(column: Category) -> Floats:
-    """Items × the most telling words that values share, such as SSD in "256GB SSD"."""
-    if len(column.values) < _FEWEST_VALUES_FOR_WORDS:
-        return np.zeros((len(column.cells), 0))
-    codes = _codes(column)
-    worded = [set(re.findall(r"\w{2,}", str(value).lower())) for value in column.values]
-    values = Counter(word for words in worded for word in words)
-    shares: Counter[str] = Counter()
-    for words, count in zip(worded, np.bincount(codes).tolist(), strict=False):
-        shares.update({word: count for word in words if values[word] > 1})
-    telling = sorted(
-        (word for word, count in shares.items() if 0.03 < count / len(codes) < 0.97),
-        key=lambda word: (abs(shares[word] / len(codes) - 0.5), word),
-    )[:_MOST_WORDS]
-    table = [[word in words for word in telling] for words in [*worded, set()]]
-    return np.array(table, dtype=np.float32)[codes]
+def name_families(catalog: Catalog) -> Ints:
+    """A code for the first telling word of each name, which tends to be a maker or a series."""
+    openings = [name.lower().split(None, 3)[:3] for name in catalog.names]
+    counts = Counter(word for words in openings for word in words)
+    most = _COMMON_WORD * len(catalog)
+    telling = {w for w, n in counts.items() if n <= most and len(w) > 3 and w[0].isalpha()}
+    codes: dict[str | int, int] = {}
+    twins = catalog.derived(first_twins).tolist()
+    firsts = (
+        next(filter(telling.__contains__, w), row) for row, w in zip(twins, openings, strict=True)
+    )
+    return np.array([codes.setdefault(word, len(codes)) for word in firsts])

@@ -1,155 +1,112 @@
-"""The account in which a person has one item in mind, and picks whatever is most like it.
+"""The person who has one item in mind, and picks whatever is most like it.
 
-The posterior is a table over viewpoints × targets, as in PicHunter (Cox and others, 2000) with
-the similarity measure unknown too. An answer costs time in proportion to that table.
+    u(item) = Σ_f weight_f · similarity_f(item, target)
+
+As in PicHunter (Cox and others, 2000), the posterior is a table over targets. The weights and the
+noise are unknown too, so the table has a row for each of a few viewpoints.
 """
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
-from catalog.arrays import ALL, Floats, Ints, Mask, Rows
+from catalog.arrays import Floats, Ints, Mask, Rows, resample, spread_over
+from catalog.kinds.column import Column
 from catalog.model import Catalog
-from engine.evidence import (
-    Accepted,
-    Choice,
-    Critique,
-    Evidence,
-    Like,
-    NoneOfThese,
-    Rating,
-    Tie,
-    Wish,
-)
-from engine.strategies.belief import likelihoods
-from engine.strategies.belief.account import Draws, resample
-from engine.strategies.belief.config import BeliefConfig, derived
-from engine.strategies.belief.hints import support
-from engine.strategies.belief.viewpoints import Viewpoints, viewpoints_on
+from catalog.similarity import filled
+from engine.strategies.belief.likelihoods import Likelihood
 
-_TABLE_CELLS = 1_200_000
-_FEWEST_VIEWPOINTS = 12
-_LIKING_CELLS = 30_000
-_CHUNK = 4096
-_BLOCK_CELLS = 32_768
+_TABLE_CELLS = 600_000
+_BLOCK_CELLS = 60_000  # few enough to stay in the processor's cache
+_CATALOG_NOISES = (0.01, 0.1, 0.4, 0.9)  # of the half who judge by the catalog's own weights
+_PRIVATE_NOISE = 0.1  # of the rest, whose weights are random
+_SAMPLE = 40
 
 
 @dataclass(frozen=True)
 class Hunt:
-    catalog: Catalog
-    config: BeliefConfig
-    viewpoints: Viewpoints
-    targets: Rows
-    prior: Floats  # over targets: where a change of mind leads
+    columns: tuple[Column, ...]
+    weights: Floats  # viewpoints × features, scaled so that utility has a standard deviation of 1
+    usual: Floats  # by viewpoint: the weighted similarity of two random items
+    noise: Floats  # by viewpoint
+    prior: Floats  # by viewpoint
+    eligible: Mask
     table: Floats  # viewpoints × targets, summing to 1
 
     @classmethod
-    def begin(cls, catalog: Catalog, config: BeliefConfig, eligible: Mask, odds: Floats) -> "Hunt":
+    def begin(
+        cls, catalog: Catalog, viewpoints: int, odds: Floats, ignored: Collection[str]
+    ) -> "Hunt":
         """`odds` are each row's chances of being the target, up to a constant."""
-        targets = ALL if eligible.mean() > 0.5 else np.flatnonzero(eligible)
-        prior = (eligible[targets] / eligible.sum()).astype(np.float32)
-        count = max(_TABLE_CELLS // len(prior), _FEWEST_VIEWPOINTS)
-        viewpoints = derived(catalog, viewpoints_on, config).part(slice(count))
-        start = (prior * odds[targets]).astype(np.float32)
-        return cls(
-            catalog,
-            config,
-            viewpoints,
-            targets,
-            prior,
-            np.outer(viewpoints.prior, start / start.sum()),
+        columns, rng, stated = catalog.compared, np.random.default_rng(0), len(_CATALOG_NOISES)
+        count = max(min(viewpoints, _TABLE_CELLS // len(catalog)), stated + 2)
+        weights = rng.gamma(1.0, size=(count, len(columns)))
+        weights[:stated] = 1
+        weights *= [c.feature.weight * (1e-6 if c.name in ignored else 1) for c in columns]
+        sample = spread_over(np.arange(len(catalog)), _SAMPLE)
+        alike = np.tensordot(weights, _similarities(columns, sample, sample), (1, 1))
+        spread = alike.std(axis=(1, 2)) + 1e-9
+        is_stated = np.arange(count) < stated
+        prior = np.where(is_stated, 0.5 / stated, 0.5 / (count - stated))
+        noise = np.r_[_CATALOG_NOISES, np.full(count - stated, _PRIVATE_NOISE)]
+        weights = (weights / spread[:, None]).astype(np.float32)
+        usual = (alike.mean(axis=(1, 2)) / spread).astype(np.float32)
+        table = np.outer(prior, odds / odds.sum()).astype(np.float32)
+        return cls(columns, weights, usual, noise.astype(np.float32), prior, odds > 0, table)
+
+    def observed(self, rows: Ints, likelihood: Likelihood, change: float) -> tuple["Hunt", float]:
+        """The hunt after an answer about these rows, and the chance that it gave that answer.
+
+        `change` is the chance that the person had turned to another target before answering.
+        """
+        viewpoints = 0.8 * self.table.sum(axis=1) + 0.2 * self.prior
+        table = np.outer(change * viewpoints / self.eligible.sum(), self.eligible).astype(
+            np.float32
         )
+        table += (1 - change) * self.table
+        step = _BLOCK_CELLS // len(table)
+        for start in range(0, len(self.eligible), step):
+            targets = slice(start, start + step)
+            utilities = self.weights @ _similarities(self.columns, rows, targets)
+            table[:, targets] *= likelihood(utilities - self.usual[:, None], self.noise[:, None])
+        chance = float(table.sum())
+        return replace(self, table=table / chance), chance
 
-    def after(self, evidence: Evidence) -> tuple["Hunt", float]:
-        table = self.table.copy() if isinstance(evidence, Wish | Like) else self._drifted()
-        match evidence:
-            case Choice(winner, over):
-                self._weigh(table, (winner, *over), likelihoods.choosing)
-            case Tie(items):
-                self._weigh(table, items, likelihoods.tying)
-            case NoneOfThese(items):
-                self._weigh(table, items, likelihoods.declining)
-            case Rating(item, stars):
-                self._weigh(table, (item,), partial(likelihoods.rating, stars))
-            case Wish() | Like() | Critique() | Accepted():
-                hint = Like(evidence.item) if isinstance(evidence, Accepted) else evidence
-                odds = support(self.catalog, hint)[self.targets]
-                table *= (1e-12 + odds / (odds.max() or 1)).astype(np.float32)
-        likelihood = float(table.sum())
-        table /= likelihood
-        return replace(self, table=table), likelihood if isinstance(evidence, Choice) else 1.0
-
-    def within(self, eligible: Mask) -> "Hunt":
-        kept = eligible[self.targets]
-        table, prior = self.table * kept, self.prior * kept
-        return replace(self, table=table / table.sum(), prior=prior / prior.sum())
+    def weighed(self, odds: Floats) -> "Hunt":
+        """With each target's chance multiplied by its odds. Odds of 0 rule it out for good."""
+        table = self.table * odds.astype(np.float32)
+        return replace(self, table=table / table.sum(), eligible=self.eligible & (odds > 0))
 
     @cached_property
     def chances(self) -> Floats:
-        chances = np.zeros(len(self.catalog))
-        chances[self.targets] = self.table.sum(axis=0)
-        return chances
+        return np.asarray(self.table.sum(axis=0) + 1e-15 * self.eligible)
 
-    @cached_property
-    def liking(self) -> Floats:
-        count = int(np.clip(_LIKING_CELLS // len(self.catalog), 6, 96))
-        targets, viewpoints = self._people(count, self.chances, np.random.default_rng(0))
-        parts = (
-            self.viewpoints.paired(p, targets, viewpoints)
-            for p in _chunks(len(self.catalog), _CHUNK)
-        )
-        alike = np.concatenate([part.mean(axis=1) for part in parts])
-        return np.asarray(alike - self.viewpoints.middle[viewpoints].mean())
+    def drawn(self, count: int, among: Mask, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        """The targets and the viewpoints of people whose target is among these rows."""
+        targets = resample(self.chances * among, count, rng)
+        running = self.table[:, targets].cumsum(axis=0)
+        return targets, (running < rng.random(count, dtype=np.float32) * running[-1]).sum(axis=0)
 
-    @property
-    def attention(self) -> tuple[Floats, Floats]:
-        """Each viewpoint's posterior probability, and its weights on the compared features."""
-        return self.table.sum(axis=1), self.viewpoints.attention
+    def utilities(self, rows: Rows, targets: Ints, viewpoints: Ints) -> Floats:
+        """Rows × people."""
+        distinct, which = np.unique(targets, return_inverse=True)
+        total = -self.usual[viewpoints, None]
+        for column, weights in zip(self.columns, self.weights.T, strict=True):
+            alike = filled(column.measures[0](distinct, rows), column)
+            total = total + weights[viewpoints, None] * alike[which]
+        return total.T
 
-    def draw(self, count: int, among: Mask, rng: np.random.Generator) -> Draws:
-        targets, viewpoints = self._people(count, self.chances * among, rng)
-        noise = self.viewpoints.noise[viewpoints]
-        return Draws(
-            targets,
-            lambda rows: self.viewpoints.paired(rows, targets, viewpoints) / noise,
-            best=1 / self.viewpoints.spread[viewpoints] / noise,
-            usual=self.viewpoints.middle[viewpoints] / noise,
+    def regrets(self, row: int, targets: Ints, viewpoints: Ints) -> Floats:
+        """Each person's regret with this item: 0 for their target, and 1 for a blind choice."""
+        best = self.weights.sum(axis=1)[viewpoints] - self.usual[viewpoints]
+        return np.asarray(
+            1 - self.utilities(np.array([row]), targets, viewpoints)[0] / (best + 1e-9)
         )
 
-    def _people(self, count: int, chances: Floats, rng: np.random.Generator) -> tuple[Ints, Ints]:
-        at = resample(chances[self.targets], count, rng)
-        running = self.table[:, at].cumsum(axis=0)
-        viewpoints = (running < rng.random(count, dtype=np.float32) * running[-1]).sum(axis=0)
-        return (at if isinstance(self.targets, slice) else self.targets[at]), viewpoints
 
-    def _drifted(self) -> Floats:
-        """The table after a small chance that the person now wants something else."""
-        change = self.config.change_of_mind
-        table = np.outer(
-            change * (0.8 * self.table.sum(axis=1) + 0.2 * self.viewpoints.prior), self.prior
-        )
-        table += self.table
-        table /= 1 + change
-        return table
-
-    def _weigh(
-        self,
-        table: Floats,
-        items: tuple[int, ...],
-        likelihood: Callable[[BeliefConfig, Viewpoints, Floats], Floats],
-    ) -> None:
-        """Multiply by a likelihood, in blocks small enough to stay in the processor's cache."""
-        for part in _chunks(len(self.prior), _CHUNK):
-            targets = part if isinstance(self.targets, slice) else self.targets[part]
-            channels = self.viewpoints.channels(np.array(items), targets)
-            for some in _chunks(len(self.viewpoints), _BLOCK_CELLS // channels.shape[2]):
-                viewpoints = self.viewpoints.part(some)
-                table[some, part] *= likelihood(
-                    self.config, viewpoints, viewpoints.standing(channels)
-                )
-
-
-def _chunks(size: int, length: int) -> list[slice]:
-    return [slice(start, start + length) for start in range(0, size, length)]
+def _similarities(columns: tuple[Column, ...], rows: Ints, others: Rows) -> Floats:
+    """Rows × features × others."""
+    tables = [filled(column.measures[0](rows, others), column) for column in columns]
+    return np.stack(tables, axis=1, dtype=np.float32)

@@ -1,150 +1,89 @@
-"""Putting a posterior into terms that a person can be told."""
-
-from collections.abc import Sequence
+"""What the answers have taught of a person's weights, beyond what was assumed or said."""
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask, largest, spread_over
-from catalog.kinds.category import Category
-from catalog.kinds.column import Column
-from catalog.kinds.ordered import Ordered
-from catalog.kinds.tags import Tags
-from engine.evidence import Choice, Evidence, Wish, told
+from catalog.arrays import Floats, largest, spread_over
 from engine.strategies.belief.posterior import Posterior
-from engine.strategies.protocol import Insight, Leaning
+from engine.strategies.belief.tasters import Tasters
+from engine.strategies.protocol import Leaning
 
-_CONSIDERED = 1500
-_RUNNERS_UP = 24
-_CLEAR_SHIFT = 0.17  # this many percentiles, or twice as much in a value's share
-_SLIGHT_WEIGHT = 0.5  # of a feature's usual share of attention
-_FEWEST_PICKS = 3  # before a priority is named
-_LEAST_LEAD = 0.4  # the chance that it comes first,
-_CLEAR_LEAD = 2.5  # and how many times that is the next feature's
-_CLEAR_GAIN = 0.1  # the utility that the answers put on a leaning
-
-
-def insight(
-    posterior: Posterior,
-    answered: Posterior,
-    evidence: Sequence[Evidence],
-    favourite: int,
-    unseen: Mask,
-) -> Insight:
-    """The confidence rests on `answered`, the posterior without the hints."""
-    setting = posterior.setting
-    said = told([*setting.past, *evidence])
-    picks = sum(isinstance(piece, Choice) for piece in said)
-    priorities = _priorities(posterior) if picks >= _FEWEST_PICKS else []
-    ignored = [name for name in _ignored(posterior) if name not in priorities]
-    wished = [name for piece in evidence if isinstance(piece, Wish) for name in piece.values]
-    leanings = _leanings(posterior, [*priorities, *wished]) if said else []
-    confidence = _confidence(answered, favourite)
-    return Insight(
-        leanings=tuple(leaning for leaning in leanings if leaning.feature not in ignored),
-        indifferent=tuple(ignored),
-        fitting=still_fitting(posterior.chances) if said else int(setting.eligible.sum()),
-        favourite=favourite,
-        confidence=confidence,
-        settled=confidence >= posterior.config.sure,
-        good_enough=not unseen[favourite] and _is_good_enough(posterior, favourite, unseen),
-        priorities=tuple(priorities),
-    )
+_SAMPLE = 300
+# In standard deviations of the posterior. A single value, and a feature that people are not said
+# to choose by, must be twice as clear, since there are many and few of them matter.
+_CLEAR, _CLEAR_OVERALL = 0.5, 0.9
+_RIDING = 0.4  # the correlation from which a feature may only be riding along with another
+_LIKELY_FIRST = 0.6  # the chance that a feature matters most, from which it is named,
+_RAISED_ODDS = 3.0  # if the answers multiplied the odds of that by this much
+_SLIGHT = 0.15  # a feature with less of its assumed importance than this doesn't seem to matter
 
 
-def still_fitting(chances: Floats) -> int:
-    """The perplexity: as much doubt as among this many equally likely items."""
-    chances = chances[chances > 0]
-    return max(1, round(float(np.exp(-(chances * np.log(chances)).sum()))))
+class Learned:
+    def __init__(self, posterior: Posterior, tasters: Tasters, rng: np.random.Generator) -> None:
+        self._posterior, basis = posterior, posterior.tastes.basis
+        self._axes, size = basis.axes, len(basis.axes)
+        self._weights = tasters.parameters[:size]
+        self._assumed = Tasters(posterior.assumed, self._weights.shape[1], rng).parameters
+        sample = basis.table[spread_over(np.flatnonzero(posterior.setting.eligible), _SAMPLE)]
+        self._sample = sample - sample.mean(axis=0)
+        named = posterior.hints.named
+        self._features = [c.name for c in posterior.setting.catalog.compared]
+        self._unspoken = np.array([name not in named for name in self._features])
 
+    def leanings(self) -> list[Leaning]:
+        """Clearest first. Of features that go together in the catalog, only the clearest is told.
 
-def _claimed_hunting(posterior: Posterior) -> float:
-    return posterior.config.most_claimed_hunting * posterior.cautious_hunting
+        Liking must rise along the axis on the whole, and through that feature's own weights.
+        """
+        units = self._sample / (np.linalg.norm(self._sample, axis=0) + 1e-9)
+        trends, features = units.T @ self._sample, [axis.feature for axis in self._axes]
+        own_trends = trends * np.equal.outer(features, features)
+        own, whole = own_trends @ self._weights, trends @ self._weights
+        signs, spread = np.sign(own.mean(axis=1)), own.std(axis=1) + 1e-6
+        clear = signs * own.mean(axis=1) / spread
+        taught = clear - signs * (own_trends @ self._posterior.assumed.mean) / spread
+        overall = signs * whole.mean(axis=1) / (whole.std(axis=1) + 1e-6)
+        chosen_by = self._posterior.setting.catalog.spec.chosen_by or features
+        expected = self._posterior.tastes.basis.where("slope") & np.isin(features, chosen_by)
+        is_told = (clear >= np.where(expected, _CLEAR, 2 * _CLEAR)) & (taught >= _CLEAR)
+        is_told &= overall >= _CLEAR_OVERALL
+        found: dict[int, Leaning] = {}
+        for at in np.flatnonzero(is_told)[np.argsort(-(clear * overall)[is_told])].tolist():
+            shape, feature, value = self._axes[at]
+            if (np.abs(units[:, at] @ units[:, list(found)]) >= _RIDING).any():
+                continue
+            if shape == "slope":
+                found[at] = Leaning(feature, "high" if signs[at] > 0 else "low")
+            elif shape == "value" and signs[at] > 0:
+                found[at] = Leaning(feature, "value", value)
+        return list(found.values())
 
+    def priorities(self) -> list[str]:
+        """The one or two features that probably matter most, in that order."""
+        now, before = self._importance(self._weights), self._importance(self._assumed)
+        named = []
+        for _ in range(min(2, len(self._features) - 1)):
+            chances, assumed = (np.mean(each == each.max(axis=0), axis=1) for each in (now, before))
+            at = int(np.argmax(chances))
+            raised = chances[at] * (1 - assumed[at]) > _RAISED_ODDS * assumed[at] * (
+                1 - chances[at]
+            )
+            if chances[at] < _LIKELY_FIRST or not raised:
+                break
+            named.append(self._features[at])
+            now[at] = before[at] = -1
+        return named
 
-def _confidence(posterior: Posterior, favourite: int) -> float:
-    """The chance that an item is the one, with even a slight account given its hearing."""
-    chance = float(posterior.tasters.chances[favourite])
-    if posterior.hunt:
-        by_hunt = float(posterior.hunt.chances[favourite])
-        chance += _claimed_hunting(posterior) * (by_hunt - chance)
-    return min(chance, 1.0)
+    def indifferent(self) -> list[str]:
+        """The one or two features that surely matter far less than was assumed."""
+        assumed = np.median(self._importance(self._assumed), axis=1, keepdims=True)
+        slight = (
+            np.mean(self._importance(self._weights) < _SLIGHT * assumed, axis=1) * self._unspoken
+        )
+        sure = self._posterior.config.sure
+        return [self._features[at] for at in largest(slight, 2) if slight[at] > sure]
 
-
-def _is_good_enough(posterior: Posterior, favourite: int, unseen: Mask) -> bool:
-    config, rng = posterior.config, np.random.default_rng(0)
-    if not unseen.any():
-        return True
-    people = posterior.draw(
-        config.people, _claimed_hunting(posterior), posterior.setting.eligible, rng
-    )
-    rows = np.flatnonzero(unseen)
-    rows = rows[largest(posterior.chances[rows], _RUNNERS_UP)]
-    own, *others = people.regret(people.appeal(np.r_[favourite, rows]))
-    # Where a person's best item was seen, the likeliest of the rest stand for all the unseen.
-    best_unseen = np.where(unseen[people.favourites], 0, np.min([own, *others], axis=0))
-    return bool(np.mean(own - best_unseen <= config.clearly_better) >= config.likely)
-
-
-def _priorities(posterior: Posterior) -> list[str]:
-    """The one or two features that are by far the likeliest to matter most, in that order."""
-    columns = posterior.setting.catalog.compared
-    if len(columns) < 2 or posterior.cautious_hunting > 0.5:
-        return []
-    importance, named = posterior.tasters.importance(), []
-    for _ in range(min(2, len(columns) - 1)):
-        votes = np.bincount(importance.argmax(axis=0), minlength=2) / importance.shape[1]
-        if votes.max() < max(_LEAST_LEAD, _CLEAR_LEAD * np.sort(votes)[-2]):
-            break
-        named.append(columns[votes.argmax()].name)
-        importance[votes.argmax()] = -1
-    return named
-
-
-def _ignored(posterior: Posterior) -> list[str]:
-    """The features to which a hunter most probably pays little attention."""
-    if posterior.hunt is None:
-        return []
-    columns = posterior.setting.catalog.compared
-    chances, attention = posterior.hunt.attention
-    usual = np.array([column.feature.weight for column in columns])
-    slight = posterior.hunting * chances @ (attention < _SLIGHT_WEIGHT * usual / usual.sum())
-    return [columns[at].name for at in largest(slight, 2) if slight[at] > posterior.config.sure]
-
-
-def _leanings(posterior: Posterior, confirmed: list[str]) -> list[Leaning]:
-    """Where the likely favourites differ from the eligible items, most clearly first."""
-    catalog, taste = posterior.setting.catalog, posterior.taste
-    rows = largest(posterior.chances, _CONSIDERED)
-    usual = spread_over(np.flatnonzero(posterior.setting.eligible), _CONSIDERED)
-    # Likely rows count for, and usual rows against, so a weighted sum is the shift between them.
-    chances = posterior.chances[rows]
-    weights = np.concatenate([chances / chances.sum(), np.full(len(usual), -1 / len(usual))])
-    rows = np.concatenate([rows, usual])
-    # What was assumed of everyone, or only comes with what is wanted, is not this person's own.
-    gains = taste.learned_gains(rows, weights)
-    following = taste.shares @ taste.outlooks.slopes[:, taste.basis.shapes == "crowd"].any(axis=1)
-    has_gains = max(float(following), posterior.hunting) < 0.5
-    found = []
-    for column, gain in zip(catalog.compared, gains, strict=True):
-        if gain >= _CLEAR_GAIN or column.name in confirmed or not has_gains:
-            shift, leaning = _leaning(column, rows, weights)
-            if shift >= _CLEAR_SHIFT:
-                found.append((shift, leaning))
-    return [leaning for _, leaning in sorted(found, key=lambda pair: -pair[0])]
-
-
-def _leaning(column: Column, rows: Ints, weights: Floats) -> tuple[float, Leaning]:
-    known = column.known[rows]
-    if isinstance(column, Ordered):
-        shift = float((column.percentiles[rows[known]] - 0.5) @ weights[known])
-        return abs(shift), Leaning(column.name, "high" if shift > 0 else "low")
-    if isinstance(column, Category):
-        codes, weights = column.codes[rows[known]].astype(int), weights[known]
-    elif isinstance(column, Tags):
-        codes, sizes = column.overlap.gather(rows)
-        weights = np.repeat(weights, sizes)
-    else:
-        return 0.0, Leaning(column.name, "value")
-    shifts = np.bincount(codes, weights, minlength=1)
-    value = list(column.values)[int(np.argmax(shifts))]
-    return float(shifts.max()) / 2, Leaning(column.name, "value", value)
+    def _importance(self, weights: Floats) -> Floats:
+        """Features × people: each feature's share in the variance of eligible items' utility."""
+        owners = np.array(self._features, dtype=str)[:, None] == [a.feature for a in self._axes]
+        parts = (owners * self._sample.var(axis=0)) @ weights**2
+        return np.asarray(parts / (parts.sum(axis=0) + 1e-12))

@@ -1,11 +1,12 @@
 """The order that a person stated outright, which a ranking must respect."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask
 from engine.evidence import Choice, Evidence, Tie
+from engine.strategies.belief.tastes import Tastes
 from engine.strategies.protocol import Setting
 
 _SLIP = 0.5  # an earlier answer that all the rest contradicts by this much was a slip
@@ -15,29 +16,23 @@ _LONGEST_LIST = 1000
 class StatedOrder:
     """Who beat whom, directly or through others. Of answers that form a circle, the newest hold.
 
-    With `liking`, answers that look like slips are left out. With `ties`, items that were called
-    equal share all their wins and losses.
+    The latest choice always counts, and earlier ones if `stands` says so of a winner and a loser.
+    With `ties`, items that were called equal share all their wins and losses.
     """
 
     def __init__(
-        self, evidence: Sequence[Evidence], liking: Floats | None = None, ties: bool = False
+        self,
+        evidence: Sequence[Evidence],
+        ties: bool,
+        stands: Callable[[Choice, int], bool] = lambda choice, _: choice.mode == "compare",
     ) -> None:
         pairs: list[tuple[int, int, bool]] = []
         for piece in reversed(evidence):
             if isinstance(piece, Tie) and ties:
                 pairs += [(piece.items[0], other, True) for other in piece.items[1:]]
             elif isinstance(piece, Choice):
-                is_latest = not pairs
-                # Early picks of a search were only the best on offer, and minds change on the way.
-                pairs += [
-                    (piece.winner, loser, False)
-                    for loser in piece.over
-                    if is_latest
-                    or (
-                        piece.mode == "compare"
-                        and (liking is None or liking[loser] - liking[piece.winner] < _SLIP)
-                    )
-                ]
+                losers = [loser for loser in piece.over if not pairs or stands(piece, loser)]
+                pairs += [(piece.winner, loser, False) for loser in losers]
         rows = dict.fromkeys(row for pair in pairs for row in pair[:2])
         self.place = {row: at for at, row in enumerate(rows)}
         self.beats = np.eye(len(rows), dtype=bool)
@@ -47,6 +42,16 @@ class StatedOrder:
                 self.beats[self.beats[:, above]] |= self.beats[below]
                 if is_tie:
                     self.beats[self.beats[:, below]] |= self.beats[above]
+
+    @classmethod
+    def under(cls, tastes: Tastes, evidence: Sequence[Evidence], ties: bool) -> "StatedOrder":
+        """Without the slips. In a search, all but fans err too often for early picks to bind."""
+
+        def stands(choice: Choice, loser: int) -> bool:
+            is_slip = tastes.liking[loser] - tastes.liking[choice.winner] >= _SLIP
+            return not is_slip and (choice.mode == "compare" or tastes.fans > 0.5)
+
+        return cls(evidence, ties, stands)
 
     def among(self, rows: Ints) -> Mask:
         """Rows × rows: whether one is at least as good as the other."""

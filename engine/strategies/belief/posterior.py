@@ -1,19 +1,24 @@
-"""The belief itself: two accounts of a person, weighed by how well each foresaw their choices."""
+"""What is believed of a person: that they have one of a few tastes, or are on a hunt."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask
-from catalog.directions import directions
-from engine.evidence import Critique, Evidence, Like, SetAside, Wish
-from engine.strategies.belief.account import Draws
+from catalog.situations import suitability
+from engine.evidence import Critique, Evidence, SetAside
 from engine.strategies.belief.config import BeliefConfig
+from engine.strategies.belief.hints import AGAINST_TWEAK, Hints
 from engine.strategies.belief.hunt import Hunt
-from engine.strategies.belief.taste import Taste
-from engine.strategies.belief.tasters import Tasters
+from engine.strategies.belief.likelihoods import Likelihood, clear_gain, observations
+from engine.strategies.belief.opening import opening_tastes
+from engine.strategies.belief.order import unfinished_order
+from engine.strategies.belief.tastes import Tastes
+from engine.strategies.critiquing import satisfying
 from engine.strategies.protocol import Setting
+
+_MOST_PAST = 60  # answers, but for a plain list, where each item needs its own
+_HUNT_CAUTION = 3.0  # A wrong ranking or claim costs more than a wasted card.
 
 
 @dataclass(frozen=True)
@@ -22,81 +27,77 @@ class Posterior:
 
     setting: Setting
     config: BeliefConfig
-    taste: Taste
+    hints: Hints
+    fit: Floats  # by row: how well it meets the hints and suits the situation, as odds
+    assumed: Tastes  # before any answer, in this session or an earlier one
+    tastes: Tastes
     hunt: Hunt | None = None  # a list with no features has nothing to hunt by
-    hunting: float = 0.0  # the chance that the hunt is the true account
+    hunt_odds: float = 0.0
 
-    def after(self, evidence: Evidence) -> "Posterior":
+    @classmethod
+    def opening(cls, setting: Setting, config: BeliefConfig, hints: Hints) -> "Posterior":
+        catalog = setting.catalog
+        suited = config.situation_pull * suitability(catalog, setting.context, hints.named)
+        tastes = opening_tastes(setting, config, hints, suited)
+        fit, standing = (hints.odds(catalog) + 1e-12) * np.exp(suited), unfinished_order(setting)
+        posterior = cls(setting, config, hints, fit, tastes, tastes)
+        recent = setting.past[-_MOST_PAST:] if catalog.compared else setting.past
+        for evidence in standing or recent:
+            posterior = posterior.after(evidence, 0.0 if standing else config.other_occasion)
+        if not catalog.compared:
+            return posterior
+        hunt = Hunt.begin(catalog, config.viewpoints, setting.eligible * fit, hints.indifferent)
+        odds = config.hinted_hunt_odds if hints.describe_an_item(catalog) else config.hunt_odds
+        return replace(posterior, hunt=hunt, hunt_odds=odds)
+
+    def after(self, evidence: Evidence, more_noise: float = 0.0) -> "Posterior":
+        """`more_noise` is for an answer that was given on another occasion."""
+        if evidence.context not in ({}, self.setting.context):
+            more_noise = max(more_noise, self.config.other_occasion / 2)
         if isinstance(evidence, SetAside):
             eligible = self.setting.eligible.copy()
             eligible[evidence.item] = False
-            setting, hunt = replace(self.setting, eligible=eligible), self.hunt
-            taste = replace(self.taste, setting=setting)
-            return replace(self, setting=setting, taste=taste, hunt=hunt and hunt.within(eligible))
-        taste, by_taste = self.taste.after(evidence)
-        if self.hunt is None:
-            return replace(self, taste=taste)
-        hunt, by_hunt = self.hunt.after(evidence)
-        hunting = _scaled_odds(self.hunting, self._hunt_odds_of(evidence) * by_hunt / by_taste)
-        hunting += self.config.account_switch * (0.5 - hunting)
-        return replace(self, taste=taste, hunt=hunt, hunting=hunting)
+            hunt = self.hunt and self.hunt.weighed(eligible.astype(float))
+            return replace(self, setting=replace(self.setting, eligible=eligible), hunt=hunt)
+        if isinstance(evidence, Critique):
+            return self._tweaked(evidence, more_noise)
+        posterior = self
+        for items, likelihood in observations(evidence, self.config.lapse):
+            posterior = posterior._observed(np.array(items), likelihood, more_noise)
+        return posterior
 
-    def _hunt_odds_of(self, evidence: Evidence) -> float:
-        """How much more often a hunter than anyone else gives a hint of this kind."""
-        catalog = self.setting.catalog
-        match evidence:
-            case Like():
-                return self.config.wish_hunt_odds
-            case Wish(values, ends) if {c.name for c in catalog.compared} & {*values} - {*ends}:
-                return self.config.wish_hunt_odds
-            case Critique(feature=feature) if feature not in directions(catalog):
-                return self.config.tweak_hunt_odds
-        return 1.0
-
-    def bare(self) -> "Posterior":
-        """The same, without the memory taken by what was worked out from it."""
-        return replace(self, taste=replace(self.taste), hunt=self.hunt and replace(self.hunt))
-
-    @cached_property
-    def tasters(self) -> Tasters:
-        return Tasters(self.taste)
-
-    @cached_property
-    def chances(self) -> Floats:
-        """For each row, the chance that it is the person's best eligible item."""
-        return np.asarray(sum(share * a.chances for share, a in self.accounts(self.hunting)))
+    def hunting(self, among: Mask) -> float:
+        """The chance of a hunt, given that its target would be one of these rows."""
+        odds = self.hunt_odds * float(self.hunt.chances @ among) if self.hunt else 0.0
+        return odds / (1 + odds)
 
     @property
     def cautious_hunting(self) -> float:
-        return _scaled_odds(self.hunting, 1 / self.config.hunt_caution)
+        """The hunt's say in a ranking."""
+        return self.hunt_odds / (_HUNT_CAUTION + self.hunt_odds)
 
-    def still_hunting(self, unseen: Mask) -> float:
-        """The hunt's share, given that the person would have stopped on seeing their item."""
-        return _scaled_odds(self.hunting, self.hunt.chances[unseen].sum()) if self.hunt else 0.0
+    def _observed(self, rows: Ints, likelihood: Likelihood, more_noise: float) -> "Posterior":
+        """A change of mind keeps every taste, and the hunt, from being ruled out for good."""
+        change = self.config.change_of_mind
+        tastes, by_taste = self.tastes.observed(rows, likelihood, more_noise)
+        tastes = replace(
+            tastes, shares=tastes.shares + change * (tastes.shares.mean() - tastes.shares)
+        )
+        if self.hunt is None:
+            return replace(self, tastes=tastes)
+        hunt, by_hunt = self.hunt.observed(rows, likelihood, change)
+        odds = self.hunt_odds * by_hunt / by_taste
+        odds = (odds + change / 2) / (1 + odds * change / 2)
+        return replace(self, tastes=tastes, hunt=hunt, hunt_odds=odds)
 
-    def accounts(self, hunting: float) -> list[tuple[float, Tasters | Hunt]]:
-        """The accounts worth consulting if the hunt has this share, each with its own."""
-        if self.hunt is None or hunting < self.config.credible_share:
-            return [(1.0, self.tasters)]
-        if hunting > 1 - self.config.credible_share:
-            return [(1.0, self.hunt)]
-        return [(1 - hunting, self.tasters), (hunting, self.hunt)]
-
-    def draw(self, count: int, hunting: float, among: Mask, rng: np.random.Generator) -> Draws:
-        """People, of whom this share hunt an item in `among`."""
-        parts = [
-            a.draw(round(share * count), among, rng)
-            if isinstance(a, Hunt)
-            else a.draw(round(share * count), rng)
-            for share, a in self.accounts(hunting)
-        ]
-
-        def appeal(rows: Ints) -> Floats:
-            return np.hstack([part.appeal(rows) for part in parts])
-
-        favourites, _, best, usual = zip(*parts, strict=True)
-        return Draws(np.hstack(favourites), appeal, np.hstack(best), np.hstack(usual))
-
-
-def _scaled_odds(chance: float, factor: float) -> float:
-    return float(chance * factor / (chance * factor + 1 - chance))
+    def _tweaked(self, tweak: Critique, more_noise: float) -> "Posterior":
+        """In its one feature, the items that answer a tweak are clearly better than its item."""
+        answering, basis = satisfying(self.setting.catalog, tweak), self.tastes.basis
+        if not answering.any():
+            return self
+        gain = np.float32(answering / answering.sum()) @ basis.table - basis.table[tweak.item]
+        contrast = (gain * basis.where(feature=tweak.feature))[None]
+        tastes, _ = self.tastes.conditioned(contrast, clear_gain(self.config.lapse), more_noise)
+        hunt = self.hunt and self.hunt.weighed(np.where(answering, 1, AGAINST_TWEAK))
+        odds = max(self.hunt_odds, self.config.tweak_hunt_odds)
+        return replace(self, tastes=tastes, hunt=hunt, hunt_odds=odds)

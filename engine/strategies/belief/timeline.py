@@ -27,6 +27,4 @@ class Timeline:
                 n: p for n, p in self._kept.items() if not n or abs(length - n) <= 2 * (n & -n)
             }
             self._kept[length] = posterior
-            if older := self._kept.get(length - 2):
-                self._kept[length - 2] = older.bare()
         return posterior

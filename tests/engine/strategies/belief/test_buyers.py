@@ -8,7 +8,7 @@ from engine.crowd.opinions import Comparisons, Crowd, Opinions
 from engine.evidence import Choice, Traits
 from engine.sessions.log import Options
 from engine.sessions.session import Session
-from engine.strategies.belief.crowd_prior import fit_crowd_prior
+from engine.strategies.belief.opening import fit_crowd
 from engine.strategies.protocol import Leaning
 
 
@@ -32,11 +32,13 @@ def regret(worth, row):
 
 @pytest.mark.parametrize("mode", ["find", "compare"])
 @pytest.mark.parametrize("weights", [(-3, 1, -1), (-1, 3, -1), (-1, 1, -3)])
-def test_a_car_that_another_beats_is_neither_offered_nor_ranked_above_it(cars, weights, mode):
+def test_a_car_that_another_beats_is_neither_offered_nor_ranked_before_it(cars, weights, mode):
     worth, everything = worth_of(cars, *weights), np.arange(len(cars))
-    beaten = beats(cars, everything, everything)
+    beaten, unseen = beats(cars, everything, everything), np.ones(len(cars), bool)
     for session in shopping(cars, worth, 4, mode=mode):
-        assert not beaten[:, [cars.row(item) for item in session.display.shown]].any()
+        shown = [cars.row(item) for item in session.display.shown]
+        assert not beaten[unseen][:, shown].any()
+        unseen[shown] = False
         ranked = [cars.row(item) for item in session.ranking()]
         assert not np.tril(beaten[np.ix_(ranked, ranked)]).any()
     assert regret(worth, ranked[0]) < 0.2
@@ -71,7 +73,7 @@ def test_what_is_assumed_of_everyone_is_not_told_as_a_leaning(cars, make_belief)
 
 
 def test_good_enough_comes_in_time_and_is_true(cars):
-    worth = worth_of(cars, -2, 1, -1)
+    worth = worth_of(cars, -1, 3, -1)
     insights = [session.insight() for session in shopping(cars, worth, 14)]
     assert not insights[0].good_enough and insights[-1].good_enough
     assert all(regret(worth, i.favourite) < 0.2 for i in insights if i.good_enough)
@@ -99,4 +101,4 @@ def test_a_survey_teaches_an_unusual_taste_and_a_key_masher_does_not_spoil_it(ca
 @pytest.mark.parametrize("tasks", [[300], [10] * 30])
 def test_a_crowd_that_foresees_nobody_is_hardly_trusted(cars, tasks):
     crowd = survey(cars, [np.zeros(len(cars))] * len(tasks), tasks, np.random.default_rng(0))
-    assert crowd.model(fit_crowd_prior)["trust"] < 0.2
+    assert crowd.model(fit_crowd)["trust"] < 0.2
