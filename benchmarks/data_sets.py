@@ -33,10 +33,10 @@ def parser_with_data(description: str | None) -> argparse.ArgumentParser:
 
 @cache
 def open_list(data: Path, name: str) -> Catalog:
-    """A bundled catalog, catalogs/NAME.csv or NAME/items.csv."""
+    """A bundled catalog, catalogs/NAME.* or NAME/items.csv."""
     if name in BUNDLED:
         return load_bundled(name)
-    for path in (data / "catalogs" / f"{name}.csv", data / name / "items.csv"):
+    for path in (*(data / "catalogs").glob(f"{name}.*"), data / name / "items.csv"):
         if path.exists():
             return import_file(path, name).catalog
     raise SystemExit(f"{data} has no catalogs/{name}.csv or {name}/items.csv. See --data.")

@@ -53,8 +53,10 @@ class Quality:
                 curves = group.strategies
                 by_mode.setdefault(group.mode, []).append(curves)
                 means = (curves[s].overall.mean.text(".2f") for s in names)
-                rows.append([name, person, group.mode, *means, _points(curves[self.strategy])])
-        print_markdown(["List", "Person", "Mode", *names, "After 1, 3, 5, 7, 10 picks"], rows)
+                ours = curves[self.strategy]
+                rows.append([name, person, group.mode, *means, _points(ours), _worst_gap(ours)])
+        curves = "After 1, 3, 5, 7, 10 picks", "Less the logit's, at worst"
+        print_markdown(["List", "Person", "Mode", *names, *curves], rows)
         for mode, groups in by_mode.items():
             means = {s: geometric_mean(g[s].overall.mean.mean for g in groups) for s in names}
             ours = means.pop(self.strategy)
@@ -76,12 +78,9 @@ class Quality:
                 means = (group.strategies[s].overall.mean.text(".2f") for s in names)
                 rows.append([name, group.crowd, group.mode, *means, _points(ours), _points(listed)])
                 if group.crowd == "score":
-                    gaps = [point.difference for point in ours.by_picks]
-                    worst = max(range(len(gaps)), key=lambda at: gaps[at].mean)
                     yield (
                         f"Raters' regret less the sorted list's, {name} with a score, {group.mode}",
-                        f"{ours.overall.difference.text('+.3f')};"
-                        f" at worst {gaps[worst].text('+.3f')}, after {worst + 1}",
+                        f"{ours.overall.difference.text('+.3f')}; at worst {_worst_gap(ours)}",
                     )
         curves = "After 1, 3, 5, 7, 10 picks", "The same, sorted"
         print_markdown(["Data", "Crowd", "Mode", *names, *curves], rows)
@@ -110,7 +109,7 @@ class Quality:
         people = tuple(name for name in PEOPLE if name not in BUYERS)
         for name in self.lists:
             found = self._experiments(name, (self.strategy,), people, 2).calibration()
-            self._tally(found)
+            self._tally(name, found)
         rows, gaps = [], {}
         for person, t in self.tallies.items():
             likely = [_per(t[key], t["claims"], ".0%") for key in ("stated", "right")]
@@ -196,18 +195,15 @@ class Quality:
         sizes = {"dialogs": asked.dialogs, "seed": asked.seed}
         settings = RegretSettings(strategies, baseline, (person,), asked.modes, crowds, **sizes)
         results = evaluate_regret(*data, settings, workers=asked.workers)
-        self._tally(results.calibration)
+        self._tally(name, results.calibration)
         return results.groups.values()
 
-    def _tally(self, by_strategy: dict[str, Calibration]) -> None:
-        """Pools each kind of person's claims over the lists."""
+    def _tally(self, data: str, by_strategy: dict[str, Calibration]) -> None:
+        """Pools claims by kind of person, and again by list."""
         found = by_strategy.get(self.strategy)
-        for person in (name for name in (found.likely if found else ()) if name != "all"):
-            likely, enough, tally = (
-                found.likely[person],
-                found.good_enough[person],
-                self.tallies[person],
-            )
+        for person, likely in found.likely.items() if found else ():
+            enough = found.good_enough[person]
+            tally = self.tallies[f"all on {data}" if person == "all" else person]
             tally.update(claims=likely.claims, signals=enough.signals, dialogs=enough.dialogs)
             if count := likely.claims:
                 tally.update(stated=count * likely.stated, right=count * likely.right.mean)
@@ -238,6 +234,12 @@ def _per(total: float, count: float, form: str) -> str:
 
 def _points(curve: RegretCurve) -> str:
     return " ".join(f"{curve.by_picks[picks - 1].mean.mean:.2f}" for picks in (1, 3, 5, 7, 10))
+
+
+def _worst_gap(curve: RegretCurve) -> str:
+    gaps = [point.difference for point in curve.by_picks]
+    worst = max(range(len(gaps)), key=lambda at: gaps[at].mean)
+    return f"{gaps[worst].text('+.3f')}, after {worst + 1}"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
