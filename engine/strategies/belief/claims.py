@@ -30,7 +30,10 @@ def insight(
         hunting = _MOST_HUNTING * posterior.cautious_hunting
         enough += hunting * (np.mean(~unseen[targets] | (regrets <= CLEARLY_BETTER)) - enough)
         chances += hunting * (hunt.chances - chances)
-    said, confidence = told([*setting.past, *evidence]), float(np.clip(chances[favourite], 1e-6, 1))
+    # A wished value may describe a near miss, so what it adds to a chance is no ground for a claim.
+    proven = chances / (posterior.fit if posterior.hints.describe_an_item(setting.catalog) else 1)
+    confidence = float(np.clip(proven[favourite] / proven.sum(), 1e-6, 1))
+    said = told([*setting.past, *evidence])
     learned = Learned(posterior, tasters, rng)
     has_picked = sum(isinstance(piece, Choice) for piece in said) >= _FEWEST_PICKS
     return Insight(

@@ -25,10 +25,10 @@ _SLIGHT_QUIRK = 0.015
 _FIRST_CONCERNS = 4
 _FIRST_CONCERN_SHARE = 0.7  # of buyers
 _FIRST_CONCERN_LEAD = 1.7  # over all the other features together
-_PALATE_ODDS = 0.3  # against buyers, where no number has a better end
+_PALATE_ODDS = 0.2  # against buyers, where no number has a better end
 _STATED_PALATE_ODDS = 1.0  # where the catalog says what people choose by
 _PALATES_WISHING_AN_END = 0.2  # as a share of buyers who do
-_FAN_ODDS = 1.5
+_FAN_ODDS, _SCORED_FAN_ODDS = 0.7, 15.0
 _UNCHOSEN = 0.1  # what a palate makes of the features that it does not choose by
 _LIKE_THE_CATALOG = 0.7  # the share of the covariance of a palate's slopes that is the catalog's
 _BLANK = -4.0  # the utility of an item of which nothing is known
@@ -109,7 +109,7 @@ class _Maker:
     def fan(self) -> Outlook:
         """Likely where there is a score, and unlikely where there is more to choose by."""
         has_score = "score" in self.roles
-        odds = _FAN_ODDS * (10 if has_score else 1) / (1 + self.trade_offs) ** 2
+        odds = (_SCORED_FAN_ODDS if has_score else _FAN_ODDS) / (1 + self.trade_offs) ** 2
         odds *= _UNCHOSEN if self.chosen_by else 1
         fan = self._outlook(odds, self.usual, 0.0, quirk=self.config.fan_quirk)
         # Where no feature says what the money buys, a higher price is the sign of a better item.

@@ -157,3 +157,9 @@ def test_a_catalog_says_what_people_choose_by(tmp_path):
     path.with_suffix(".toml").write_text('chosen_by = ["smell"]')
     with pytest.raises(UserError, match="chosen_by"):
         price_slope()
+
+
+def test_describing_an_item_exactly_is_no_ground_for_a_claim(cars):
+    session = start(cars, query=cars.cells(7))
+    assert session.ranking(1) == [cars.ids[7]]
+    assert session.insight().confidence < 0.05
