@@ -39,10 +39,10 @@ def feature_table(catalog: Catalog) -> Floats:
 
 
 def fit_prior(catalog: Catalog, opinions: Opinions) -> Model:
-    """The fields of `Weights`: a crowd's, or with no crowd a prior that leans no way."""
+    """The fields of `Weights`: the crowd's if it has made choices, or else leaning no way."""
     table = catalog.derived(feature_table)
     mean, root = np.zeros(table.shape[1]), UTILITY_SPREAD * np.eye(table.shape[1])
-    if len(opinions) and len(mean):
+    if len(opinions.comparisons.winner) and len(mean):
         crowd = fit_population(table, np.ones(len(mean)), opinions)
         mean, root = crowd["mean"].astype(float), crowd["root"].astype(float)
     return Weights(mean, root @ root.T)._asdict()

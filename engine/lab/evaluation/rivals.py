@@ -98,8 +98,8 @@ class Spreadsheet(SortedList):
 class Logit(Strategy):
     """A Bayesian logit that shows the set whose best item has the highest expected utility.
 
-    The set is built greedily (Viappiani and Boutilier, 2010). The prior leans no way, unless there
-    is a crowd: then it is the crowd's.
+    The set is built greedily (Viappiani and Boutilier, 2010). The prior leans no way, unless the
+    crowd has made choices: then it is the crowd's.
     """
 
     modes: ClassVar[tuple[Mode, ...]] = ("find", "compare")
