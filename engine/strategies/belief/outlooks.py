@@ -28,7 +28,7 @@ _FIRST_CONCERN_LEAD = 1.7  # over all the other features together
 _PALATE_ODDS = 0.2  # against buyers, where no number has a better end
 _STATED_PALATE_ODDS = 1.0  # where the catalog says what people choose by
 _PALATES_WISHING_AN_END = 0.2  # as a share of buyers who do
-_FAN_ODDS, _SCORED_FAN_ODDS = 0.7, 15.0
+_FAN_ODDS = {"score": 15.0, "no better end": 2.5, "better ends": 0.7}  # by what the catalog has
 _UNCHOSEN = 0.1  # what a palate makes of the features that it does not choose by
 _LIKE_THE_CATALOG = 0.7  # the share of the covariance of a palate's slopes that is the catalog's
 _BLANK = -4.0  # the utility of an item of which nothing is known
@@ -109,7 +109,8 @@ class _Maker:
     def fan(self) -> Outlook:
         """Likely where there is a score, and unlikely where there is more to choose by."""
         has_score = "score" in self.roles
-        odds = (_SCORED_FAN_ODDS if has_score else _FAN_ODDS) / (1 + self.trade_offs) ** 2
+        has = "score" if has_score else "better ends" if any(self.roles) else "no better end"
+        odds = _FAN_ODDS[has] / (1 + self.trade_offs) ** 2
         odds *= _UNCHOSEN if self.chosen_by else 1
         fan = self._outlook(odds, self.usual, 0.0, quirk=self.config.fan_quirk)
         # Where no feature says what the money buys, a higher price is the sign of a better item.
