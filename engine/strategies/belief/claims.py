@@ -24,14 +24,16 @@ def insight(
     setting, config, rng = posterior.setting, posterior.config, np.random.default_rng(0)
     tasters = Tasters(posterior.tastes, _PEOPLE, rng)
     chances, enough = _by_taste(posterior, tasters, favourite, unseen, rng)
+    # A wished value may describe a near miss. So the odds that it adds to an item are no ground
+    # for naming it, and only half a ground for stopping.
+    wished = posterior.fit if posterior.hints.describe_an_item(setting.catalog) else 1.0
     if hunt := posterior.hunt:
-        targets, viewpoints = hunt.drawn(_PEOPLE // 4, setting.eligible, rng)
+        targets, viewpoints = hunt.drawn(_PEOPLE // 4, setting.eligible / np.sqrt(wished), rng)
         regrets = hunt.regrets(favourite, targets, viewpoints)
         hunting = _MOST_HUNTING * posterior.cautious_hunting
         enough += hunting * (np.mean(~unseen[targets] | (regrets <= CLEARLY_BETTER)) - enough)
         chances += hunting * (hunt.chances - chances)
-    # A wished value may describe a near miss, so what it adds to a chance is no ground for a claim.
-    proven = chances / (posterior.fit if posterior.hints.describe_an_item(setting.catalog) else 1)
+    proven = chances / wished
     confidence = float(np.clip(proven[favourite] / proven.sum(), 1e-6, 1))
     said = told([*setting.past, *evidence])
     learned = Learned(posterior, tasters, rng)

@@ -83,8 +83,10 @@ class Hunt:
     def chances(self) -> Floats:
         return np.asarray(self.table.sum(axis=0) + 1e-15 * self.eligible)
 
-    def drawn(self, count: int, among: Mask, rng: np.random.Generator) -> tuple[Ints, Ints]:
-        """The targets and the viewpoints of people whose target is among these rows."""
+    def drawn(
+        self, count: int, among: Mask | Floats, rng: np.random.Generator
+    ) -> tuple[Ints, Ints]:
+        """The targets and viewpoints of people whose target is among these rows, so weighted."""
         targets = resample(self.chances * among, count, rng)
         running = self.table[:, targets].cumsum(axis=0)
         return targets, (running < rng.random(count, dtype=np.float32) * running[-1]).sum(axis=0)
