@@ -1,6 +1,7 @@
 """Rows that are the same in name and in every cell, as when a shop lists one thing twice."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,3 +26,11 @@ def without_twins(catalog: Catalog, among: Mask) -> Mask:
     firsts = np.full(len(catalog), len(catalog))
     np.minimum.at(firsts, twins[rows], rows)
     return np.asarray(firsts[twins] == np.arange(len(catalog)))
+
+
+def stand_ins(catalog: Catalog, preferred: Sequence[int]) -> Ints:
+    """For each row, the one that speaks for all its twins: the first preferred, else the first."""
+    twins, speakers = catalog.derived(first_twins), np.arange(len(catalog))
+    for row in reversed(preferred):
+        speakers[twins[row]] = row
+    return speakers[twins]

@@ -17,7 +17,7 @@ from typing import ClassVar
 import numpy as np
 
 from catalog.arrays import ALL, Floats, Mask
-from catalog.twins import without_twins
+from catalog.twins import stand_ins, without_twins
 from engine.evidence import Choice, Critique, Evidence, Like, Mode, Wish, items_in, told
 from engine.strategies.belief import claims, pairs
 from engine.strategies.belief.cards import new_cards
@@ -84,7 +84,9 @@ class Belief(Strategy):
             liking = liking + hunting * (
                 posterior.hunt.utilities(ALL, *people).mean(axis=1) - liking
             )
-        return self._order(evidence).honoured(self._outright(evidence).honoured(liking))
+        order = self._order(evidence)
+        scores = order.honoured(self._outright(evidence).honoured(liking))
+        return scores[stand_ins(self._setting.catalog, list(order.place))]
 
     def insight(self, evidence: Sequence[Evidence]) -> Insight:
         posterior = self._posterior(evidence)

@@ -123,7 +123,7 @@ def test_items_with_no_values_come_last(make_catalog, mode):
 
 
 @pytest.mark.parametrize("mode", ["find", "compare"])
-def test_identical_rows_never_meet(make_catalog, mode):
+def test_identical_rows_never_meet_and_rank_together(make_catalog, mode):
     catalog = make_catalog(price=("number", [9, 9, 9, 24, 24, 24, 4, 4, 15, 15]))
     catalog.names = list("HHHBBBTTEE")
     for seed in range(5):
@@ -132,6 +132,7 @@ def test_identical_rows_never_meet(make_catalog, mode):
             names = [catalog.names[catalog.row(item)] for item in session.display.shown]
             assert len(set(names)) == len(names)
             session.pick(session.display.shown[0])
+        assert len(set(zip(catalog.names, session.scores()[1], strict=True))) == 4
 
 
 def test_a_rater_is_not_recommended_what_they_passed_over(make_catalog):
