@@ -11,7 +11,6 @@ from catalog.kinds.ordered import Ordered
 from catalog.model import Catalog
 from catalog.similarity import to_query
 from engine.evidence import Critique, Evidence, Like, Wish
-from engine.strategies.belief.basis import Axis, standardised
 from engine.strategies.critiquing import satisfying
 
 # A hint may be exact, rough or off the mark: (share, width) of each way to be near it.
@@ -57,18 +56,11 @@ class Hints:
                 beyond &= more if (beyond & more).any() else True
         return beyond
 
-    def axes(self, catalog: Catalog) -> list[tuple[Axis, Floats]]:
-        """For each hint, how well every item meets it, in standard deviations."""
-        everything, found = np.ones(len(catalog), dtype=bool), self._log_odds(catalog).items()
-        return [(Axis("hint", name), standardised(logs, everything)) for name, logs in found]
+    def log_odds(self, catalog: Catalog) -> dict[str, Floats]:
+        """How likely each hint is if an item is the one in mind, up to a constant.
 
-    def odds(self, catalog: Catalog) -> Floats:
-        """For each item, how likely the hints are if it is the one in mind, up to a constant."""
-        logs = sum(self._log_odds(catalog).values(), np.zeros(len(catalog)))
-        return np.asarray(np.exp(logs - logs.max()))
-
-    def _log_odds(self, catalog: Catalog) -> dict[str, Floats]:
-        """By feature, and under "" for the item to be like."""
+        They are by feature, and under "" for the item to be like.
+        """
         logs = {}
         for name, cell in self.values.items():
             column = catalog.columns[name]

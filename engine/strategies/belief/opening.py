@@ -12,7 +12,7 @@ from engine.crowd.conditions import conditions
 from engine.crowd.opinions import Model, Opinions
 from engine.crowd.population import fit_population
 from engine.crowd.votes import GUMBEL_VARIANCE
-from engine.strategies.belief.basis import Axis, Basis, basis_of
+from engine.strategies.belief.basis import Axis, Basis, basis_of, standardised
 from engine.strategies.belief.config import BeliefConfig
 from engine.strategies.belief.hints import Hints
 from engine.strategies.belief.outlooks import (
@@ -39,8 +39,10 @@ def fit_crowd(catalog: Catalog, opinions: Opinions) -> Model:
     return fit_population(basis.table, spreads / (np.linalg.norm(spreads) or 1), opinions)
 
 
-def opening_tastes(setting: Setting, config: BeliefConfig, hints: Hints, suited: Floats) -> Tastes:
-    """`suited` is the utility that each item has from suiting the situation."""
+def opening_tastes(
+    setting: Setting, config: BeliefConfig, hints: Hints, met: dict[str, Floats], suited: Floats
+) -> Tastes:
+    """`met` is the hints' log odds, and `suited` the utility of suiting the situation."""
     catalog, crowd = setting.catalog, setting.crowd.model(fit_crowd)
     basis, outlooks = (
         catalog.derived(basis_of),
@@ -55,7 +57,8 @@ def opening_tastes(setting: Setting, config: BeliefConfig, hints: Hints, suited:
     tastes = _stacked(basis, outlooks, FAMILY_SHARE * bool(catalog.compared))
 
     # Each wish is one more axis, whose weight is known to be large. All else shrinks to make room.
-    added = hints.axes(catalog)
+    everything = np.ones(len(catalog), dtype=bool)
+    added = [(Axis("hint", name), standardised(logs, everything)) for name, logs in met.items()]
     rest = np.sqrt(1 - config.wish_share * bool(added))
     weights = [np.sqrt(config.wish_share / len(added)) for _ in added]
     if np.ptp(suited):

@@ -38,8 +38,10 @@ class Posterior:
     def opening(cls, setting: Setting, config: BeliefConfig, hints: Hints) -> "Posterior":
         catalog = setting.catalog
         suited = config.situation_pull * suitability(catalog, setting.context, hints.named)
-        tastes = opening_tastes(setting, config, hints, suited)
-        fit, standing = (hints.odds(catalog) + 1e-12) * np.exp(suited), unfinished_order(setting)
+        met, standing = hints.log_odds(catalog), unfinished_order(setting)
+        tastes = opening_tastes(setting, config, hints, met, suited)
+        logs = sum(met.values(), np.zeros(len(catalog)))
+        fit = (np.exp(logs - logs.max()) + 1e-12) * np.exp(suited)
         posterior = cls(setting, config, hints, fit, tastes, tastes)
         recent = setting.past[-_MOST_PAST:] if catalog.compared else setting.past
         for evidence in standing or recent:
