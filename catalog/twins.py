@@ -1,11 +1,10 @@
 """Rows that are the same in name and in every cell, as when a shop lists one thing twice."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
-from catalog.arrays import Ints, Mask
+from catalog.arrays import Ints
 from catalog.model import Catalog
 
 
@@ -20,17 +19,9 @@ def first_twins(catalog: Catalog) -> Ints:
     return twins
 
 
-def without_twins(catalog: Catalog, among: Mask) -> Mask:
-    """Those of these rows that repeat no earlier one of them."""
-    twins, rows = catalog.derived(first_twins), np.flatnonzero(among)
-    firsts = np.full(len(catalog), len(catalog))
-    np.minimum.at(firsts, twins[rows], rows)
-    return np.asarray(firsts[twins] == np.arange(len(catalog)))
-
-
-def stand_ins(catalog: Catalog, preferred: Sequence[int]) -> Ints:
+def stand_ins(catalog: Catalog, preferred: Ints) -> Ints:
     """For each row, the one that speaks for all its twins: the first preferred, else the first."""
-    twins, speakers = catalog.derived(first_twins), np.arange(len(catalog))
-    for row in reversed(preferred):
-        speakers[twins[row]] = row
-    return speakers[twins]
+    twins, rows = catalog.derived(first_twins), np.r_[preferred, np.arange(len(catalog))]
+    firsts = np.full(len(catalog), len(rows))
+    np.minimum.at(firsts, twins[rows], np.arange(len(rows)))
+    return np.asarray(rows[firsts[twins]])

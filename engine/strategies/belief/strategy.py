@@ -17,7 +17,7 @@ from typing import ClassVar
 import numpy as np
 
 from catalog.arrays import ALL, Floats, Mask
-from catalog.twins import stand_ins, without_twins
+from catalog.twins import stand_ins
 from engine.evidence import Choice, Critique, Evidence, Like, Mode, Wish, items_in, told
 from engine.strategies.belief import claims, pairs
 from engine.strategies.belief.cards import new_cards
@@ -63,10 +63,10 @@ class Belief(Strategy):
             displays = Displays(posterior, outright, rows, turn, lure)
             cards = new_cards(catalog, displays, turn, self.config.refocus_reach)
             return [card._replace(reason="varied") for card in cards] if opening else cards
-        # A plain list is sorted whole, unless a crowd says where its best is likely to be.
         order = self._order(evidence)
         if posterior.tastes.fans > self.config.sure:  # A fan may well prefer the beaten item.
             outright = Outright(posterior, [])
+        # A plain list is sorted whole, unless a crowd says where its best is likely to be.
         if catalog.compared or self._setting.crowd.model(fit_crowd).get("trust", 0) > 0.5:
             displays = Displays(posterior, outright, rows, turn, lure)
             if pair := pairs.about_the_best(displays, outright, order, turn):
@@ -86,7 +86,7 @@ class Belief(Strategy):
             )
         order = self._order(evidence)
         scores = order.honoured(self._outright(evidence).honoured(liking))
-        return scores[stand_ins(self._setting.catalog, list(order.place))]
+        return scores[stand_ins(self._setting.catalog, np.fromiter(order.place, int))]
 
     def insight(self, evidence: Sequence[Evidence]) -> Insight:
         posterior = self._posterior(evidence)
@@ -100,7 +100,8 @@ class Belief(Strategy):
         The first cards fit the hints and the situation well, and were not shown last time.
         """
         catalog, said, posterior = self._setting.catalog, told(evidence), self._posterior(evidence)
-        distinct = turn.available & without_twins(catalog, posterior.setting.eligible)
+        speakers = stand_ins(catalog, np.flatnonzero(posterior.setting.eligible))
+        distinct: Mask = turn.available & (speakers == np.arange(len(catalog)))
         offered = distinct.copy()
         if turn.mode == "find" and said and isinstance(critique := said[-1], Critique):
             offered &= satisfying(catalog, critique)
