@@ -32,7 +32,7 @@ def between(catalog: Catalog, rows: Ints, others: Rows = ALL) -> Floats:
     total, weights = np.zeros((len(rows), width)), np.zeros((len(rows), 1))
     for column in catalog.compared:
         weight = column.feature.weight * column.known[rows, None]
-        total += weight * filled(column.measures[0](rows, others), column)
+        total += weight * filled(column.measure(rows, others), column)
         weights += weight
     return np.divide(total, weights, out=total, where=weights > 0)
 

@@ -36,8 +36,8 @@ class Category(Column):
         return ~np.isnan(self.codes)
 
     @property
-    def measures(self) -> tuple[Measure, ...]:
-        return (Sameness(self.codes),)
+    def measure(self) -> Measure:
+        return Sameness(self.codes)
 
     @property
     def varies(self) -> bool:

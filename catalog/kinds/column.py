@@ -99,8 +99,8 @@ class Column(ABC):
 
     @property
     @abstractmethod
-    def measures(self) -> tuple[Measure, ...]:
-        """The ways a person might judge this feature, the catalog's own first."""
+    def measure(self) -> Measure:
+        """How alike items are on this feature."""
 
     @property
     @abstractmethod
@@ -127,5 +127,5 @@ class Column(ABC):
             return 1.0
         if len(rows) > _SAMPLE:
             rows = np.random.default_rng(0).choice(rows, _SAMPLE, replace=False)
-        table = self.measures[0](rows, rows)
+        table = self.measure(rows, rows)
         return float((table.sum() - len(rows)) / (len(rows) * (len(rows) - 1)))

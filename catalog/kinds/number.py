@@ -10,7 +10,6 @@ from catalog.arrays import Floats
 from catalog.errors import UserError
 from catalog.kinds.column import Cell
 from catalog.kinds.ordered import Ordered
-from catalog.measures import Closeness, Measure
 
 _FENCE = 6.0  # typical deviations from the median; about four standard deviations
 _TAIL = 0.25  # the most that all outliers on one side may add to the span
@@ -71,15 +70,6 @@ class Number(Ordered):
             return np.where(np.isnan(amounts), np.nan, 0.5)
         squeezed = amounts if self.feature.range else self._squeeze(amounts)
         return np.clip((squeezed - low) / (high - low), 0, 1)
-
-    @cached_property
-    def measures(self) -> tuple[Measure, ...]:
-        """Where there are outliers, someone might still judge by the whole range."""
-        usual = super().measures
-        if self.feature.range or tuple(self._extremes) == self._fences:
-            return usual
-        low, high = self._extremes
-        return (*usual, Closeness(((self.amounts - low) / (high - low)).astype(np.float32)))
 
     @cached_property
     def _extremes(self) -> Floats:

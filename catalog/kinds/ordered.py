@@ -45,8 +45,8 @@ class Ordered(Column):
         return shares
 
     @cached_property
-    def measures(self) -> tuple[Measure, ...]:
-        return (Closeness(self.positions), Closeness(self.percentiles))
+    def measure(self) -> Measure:
+        return Closeness(self.positions)
 
     @cached_property
     def varies(self) -> bool:

@@ -60,8 +60,8 @@ class Place(Column):
         return Nearness(points, reach)
 
     @property
-    def measures(self) -> tuple[Measure, ...]:
-        return (self.nearness,)
+    def measure(self) -> Measure:
+        return self.nearness
 
     @cached_property
     def varies(self) -> bool:

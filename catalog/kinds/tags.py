@@ -49,8 +49,8 @@ class Tags(Column):
         return Overlap(codes, starts, len(self.values))
 
     @property
-    def measures(self) -> tuple[Measure, ...]:
-        return (self.overlap,)
+    def measure(self) -> Measure:
+        return self.overlap
 
     @cached_property
     def varies(self) -> bool:

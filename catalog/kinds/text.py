@@ -18,8 +18,8 @@ class Text(Column):
         return np.array([wanted in (cell or "").casefold() for cell in self.cells], dtype=bool)
 
     @property
-    def measures(self) -> tuple[Measure, ...]:
-        return ()
+    def measure(self) -> Measure:
+        raise TypeError("Items are never compared on text.")
 
     @property
     def varies(self) -> bool:

@@ -37,7 +37,7 @@ class ByPercentile(Person):
     """Judges numbers and ordinals by how many items lie between two values."""
 
     def measure(self, column: Column) -> Measure:
-        return Closeness(column.percentiles) if isinstance(column, Ordered) else column.measures[0]
+        return Closeness(column.percentiles) if isinstance(column, Ordered) else column.measure
 
 
 class Clumsy(Person):

@@ -48,7 +48,7 @@ class Person:
         return usual
 
     def measure(self, column: Column) -> Measure:
-        return column.measures[0]
+        return column.measure
 
     def hint(self, suggested: Mapping[str, Cell]) -> dict[str, Cell]:
         """The wishes that they open with, given those that an experiment drew for their target."""

@@ -11,7 +11,7 @@ from engine.evidence import Critique, Direction
 
 def directions(column: Column, row: int) -> tuple[Direction, ...]:
     """The critiques that make sense for one of an item's features."""
-    if column.cells[row] is None or not column.measures:
+    if column.cells[row] is None or column.kind == "text":
         return ()
     return ("other",) if column.positions is None else ("more", "less", "other")
 

@@ -26,7 +26,7 @@ def shown_columns(catalog: Catalog) -> list[Column]:
 def ready_to_draw(catalog: Catalog) -> Catalog:
     """Works out, once, what drawing needs of whole columns. Slow on a large catalog."""
     for column in catalog.columns.values():
-        _ = column.measures, column.known, column.varies
+        _ = column.known, column.varies, column.kind == "text" or column.measure
     _ = catalog.prominence, catalog.rows, full_name(catalog, 0)
     qualities(catalog, catalog.compared, 0)
     Concerns.of(catalog).required(catalog, [0])
@@ -64,13 +64,13 @@ def _interest(column: Column, rows: Sequence[int], directed: bool) -> float:
     known = np.array([row for row in rows if column.cells[row] is not None])
     if is_alike(column, rows):
         return -1.0
-    if not column.measures:
+    if column.kind == "text":
         return 0.0
     if len(rows) == 1:  # with nothing to compare it to, what stands out
         score = column.positions if column.feature.range else None
         spread = 1 if score is None else float(score[rows[0]])
     else:
-        spread = 1 - float(column.measures[0](known, known).min())
+        spread = 1 - float(column.measure(known, known).min())
     if directed:  # any difference in these is a gain or a loss
         spread += 0.5
     elif column.positions is None:

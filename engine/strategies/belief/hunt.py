@@ -96,7 +96,7 @@ class Hunt:
         distinct, which = np.unique(targets, return_inverse=True)
         total = -self.usual[viewpoints, None]
         for column, weights in zip(self.columns, self.weights.T, strict=True):
-            alike = filled(column.measures[0](distinct, rows), column)
+            alike = filled(column.measure(distinct, rows), column)
             total = total + weights[viewpoints, None] * alike[which]
         return total.T
 
@@ -110,5 +110,5 @@ class Hunt:
 
 def _similarities(columns: tuple[Column, ...], rows: Ints, others: Rows) -> Floats:
     """Rows × features × others."""
-    tables = [filled(column.measures[0](rows, others), column) for column in columns]
+    tables = [filled(column.measure(rows, others), column) for column in columns]
     return np.stack(tables, axis=1, dtype=np.float32)
